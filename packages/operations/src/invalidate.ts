@@ -1,7 +1,7 @@
 import { type Cache, type KeyTemplate, type Row, WILDCARD } from '@freshet/model';
 import { findCacheProblems, spellAsStream } from '@freshet/postgres';
 import { z } from 'zod';
-import { type Deletion, distinctRows } from './deletes/deletion.ts';
+import { type Deletion, mergeRows } from './deletes/deletion.ts';
 import { deleteOnRequest, type Outcome, type Requester, sweepOnRequest } from './deletes/on-request.ts';
 import { readKnownCaches, retiredOf } from './known-caches.ts';
 import { RequestError, requestedCache } from './request-error.ts';
@@ -90,7 +90,7 @@ async function spellRows(
     for (const column of spelled.unchecked) unchecked.add(column);
     // As given too, since a program that spells its own keys may have stored that one.
     const given = each.columns.map((column) => values.get(column) ?? '');
-    deletions.push({ cache: each, rows: distinctRows([[spelled.row, given]]) });
+    deletions.push({ cache: each, rows: mergeRows([[spelled.row, given]]) });
   }
   return { deletions, unchecked };
 }

@@ -3,6 +3,10 @@ import type { Redis } from './topology/redis.ts';
 
 const WORTH_IT_FROM = 8;
 
+/** What stands before an argument of this length. */
+const separator = (length: number): string => ['\r\n$', length, '\r\n'].join('');
+const SEPARATORS = Array.from({ length: 128 }, (_, length) => separator(length));
+
 /** ioredis copies, converts and measures each argument by itself, which for a list of keys is most of a command's cost. */
 class KeyCommand extends Command {
   constructor(name: string, keys: string[]) {
@@ -11,8 +15,9 @@ class KeyCommand extends Command {
   }
 
   override toWritable(socket: object): string | Buffer {
-    let text = `*${this.args.length + 1}\r\n$${this.name.length}\r\n${this.name}\r\n`;
-    for (const key of this.args as string[]) text += `$${key.length}\r\n${key}\r\n`;
+    let text = `*${this.args.length + 1}${separator(this.name.length)}${this.name}`;
+    for (const key of this.args as string[]) text += (SEPARATORS[key.length] ?? separator(key.length)) + key;
+    text += '\r\n';
     // The lengths are right only in ASCII.
     const bytes = Buffer.from(text);
     return bytes.length === text.length ? bytes : super.toWritable(socket);

@@ -1,19 +1,18 @@
 import { z } from 'zod';
-import { type ChangeBatch, type OriginRun, SWEEP_REASONS, type TransactionRows } from './batch.ts';
+import { type ChangeBatch, type OriginRun, type Row, SWEEP_REASONS, type TransactionRows } from './batch.ts';
 
 const MESSAGE_VERSION = 1;
 
 const isXid = (value: unknown): boolean => Number.isInteger(value) && value === (value as number) >>> 0;
-const isRow = (row: unknown): boolean =>
-  Array.isArray(row) && row.every((value) => value === null || typeof value === 'string');
+const isValue = (value: unknown): boolean => value === null || typeof value === 'string';
+const isRow = (row: unknown): boolean => Array.isArray(row) && row.every(isValue);
+const isRowList = (rows: unknown): boolean => Array.isArray(rows) && rows.every(isRow);
 
 // Checked in place: a schema per row would copy every row.
+export const rowList: z.ZodType<Row[]> = z.custom<Row[]>(isRowList);
 const transactions = z.custom<TransactionRows[]>(
   (list) =>
-    Array.isArray(list) &&
-    list.every(
-      (item) => Array.isArray(item) && isXid(item[0]) && Array.isArray(item[1]) && item[1].every(isRow),
-    ),
+    Array.isArray(list) && list.every((item) => Array.isArray(item) && isXid(item[0]) && isRowList(item[1])),
 );
 
 const isRun = (run: unknown): boolean =>

@@ -1,11 +1,13 @@
 import type { Cache, Row } from '@freshet/model';
 
+const SAMPLED_ROWS = 100;
+
 export interface Deletion {
   cache: Cache;
   rows: Row[];
 }
 
-/** One deletion per cache, with no row twice. */
+/** One deletion per cache. */
 export function mergeDeletions(deletions: Deletion[]): Deletion[] {
   const merged = new Map<Cache, Row[][]>();
   for (const { cache, rows } of deletions) {
@@ -13,29 +15,22 @@ export function mergeDeletions(deletions: Deletion[]): Deletion[] {
     merged.set(cache, lists);
     lists.push(rows);
   }
-  return [...merged].map(([cache, lists]) => ({ cache, rows: distinctRows(lists) }));
+  return [...merged].map(([cache, lists]) => ({ cache, rows: mergeRows(lists) }));
 }
 
 /** Among rows with the same columns, it is equal for equal rows. */
 export const rowIdentity = (row: Row): unknown => (row.length === 1 ? row[0] : JSON.stringify(row));
 
-/** The rows must all have the same columns. */
-export function distinctRows(lists: Row[][]): Row[] {
+/**
+ * Joins lists of rows with the same columns, and drops repeats where they are common. Where the first rows hold none,
+ * finding a few among the others would cost more than deleting them twice.
+ */
+export function mergeRows(lists: Row[][]): Row[] {
   const all: Row[] = [];
   for (const rows of lists) for (const row of rows) all.push(row);
-  if (ascends(all)) return all;
-  const distinct = new Map<unknown, Row>();
-  for (const row of all) distinct.set(rowIdentity(row), row);
-  return [...distinct.values()];
-}
-
-/** A bulk statement mostly goes in the order of its key. That shows each row to be new, without a map. */
-function ascends(rows: Row[]): boolean {
-  let last = '';
-  for (const row of rows) {
-    const value = row[0];
-    if (!value || value.length < last.length || (value.length === last.length && value <= last)) return false;
-    last = value;
-  }
-  return true;
+  if (all.length < 2) return all;
+  const seen = new Set<unknown>();
+  const isNew = (row: Row): boolean => seen.size < seen.add(rowIdentity(row)).size;
+  const first = all.slice(0, SAMPLED_ROWS).filter(isNew);
+  return first.length === SAMPLED_ROWS ? all : first.concat(all.slice(SAMPLED_ROWS).filter(isNew));
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Cache, type Scope, scopeName } from '@freshet/model';
+import { type Cache, rowList, type Scope, scopeName } from '@freshet/model';
 import { chunks } from '@freshet/runtime';
 import { type JobLedger, type LedgerEntry, type OwedJob, targetOf } from '@freshet/store';
 import type { JobsOptions, Queue } from 'bullmq';
@@ -34,7 +34,7 @@ export const secondDeleteJob = z.union([
     cache: z.string(),
     definition,
     columns: z.array(z.string()),
-    rows: z.array(z.array(z.string().nullable())),
+    rows: rowList,
     // Such a job has no rows, so a worker that does not know this field deletes nothing.
     receipt: receipt.optional(),
     // Only then may fresh keys be spared. A worker that does not know this field deletes them all.

@@ -166,7 +166,8 @@ export class PgoutputParser {
   }
 
   #tuple(wanted: boolean[]): Tuple {
-    const tuple: Tuple = [];
+    // An empty array would grow to 17 places at its first value.
+    const tuple: Tuple = new Array(wanted.length);
     const count = this.#uint(2);
     for (let position = 0; position < count; position++) {
       const kind = this.#tag();

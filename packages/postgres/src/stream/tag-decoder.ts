@@ -43,7 +43,8 @@ export class TagDecoder {
   }
 
   begin(): void {
-    this.#reported.clear();
+    // Clearing allocates, even an empty map, and in the heap's old generation.
+    if (this.#reported.size > 0) this.#reported.clear();
   }
 
   row(tagger: Tagger, { before, after, changed, garbled }: RowChange): void {

@@ -1,5 +1,5 @@
 import { type Cache, configuredName, keyRenderer, type Row, type ServiceContext } from '@freshet/model';
-import { type Deletion, distinctRows } from '@freshet/operations/deletes/deletion';
+import { type Deletion, mergeRows } from '@freshet/operations/deletes/deletion';
 import { Batcher } from '@freshet/runtime';
 import { deleteKeys, inRounds, markChanged, targetOf } from '@freshet/store';
 import type { Databases } from '../connections.ts';
@@ -61,7 +61,7 @@ export class Deleter {
     const { connection } = this.#uses.databases.of(cache);
     if (connection.status !== 'ready') return;
     targetOf(cache)
-      .delete(connection, config.name, distinctRows([rows]))
+      .delete(connection, config.name, mergeRows([rows]))
       .then(
         (deleted) => events.emit('deleted', configuredName(cache.name), deleted),
         () => {},
@@ -120,8 +120,8 @@ export class Deleter {
   async #round(cache: Cache, requests: Request[]): Promise<Outcome> {
     const { databases, fills, indexed } = this.#uses;
     const target = targetOf(cache);
-    const rows = distinctRows(requests.map(({ rows }) => rows));
-    const visible = cache.watchFills ? distinctRows(requests.map(({ visible }) => visible)) : [];
+    const rows = mergeRows(requests.map(({ rows }) => rows));
+    const visible = cache.watchFills ? mergeRows(requests.map(({ visible }) => visible)) : [];
     const announced = visible.length > 0 ? await fills.announce(cache, { rows: visible }) : undefined;
     const named = await databases
       .of(cache)

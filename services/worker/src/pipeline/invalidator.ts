@@ -157,7 +157,7 @@ export class Invalidator {
     const later = hidden.map((transaction) =>
       awaitedLater(this.#deleteWhenVisible(cache, transaction, deleteRows)),
     );
-    return [...later, ...(await now)];
+    return now.then(joinedWith(later));
   }
 
   #deleteWhenVisible(cache: Cache, [xid, rows]: TransactionRows, deleteRows: Delete): Promise<unknown> {
@@ -190,7 +190,9 @@ function rowsOf(transactions: TransactionRows[]): Row[] {
   return all;
 }
 
-// Not a closure, which would keep a batch's rows alive for as long as one commit is stuck.
+// These two are no closures of their callers, which would keep a batch's rows alive for as long as they wait.
+const joinedWith = (some: Unfinished) => (others: Unfinished) => [...some, ...others];
+
 function allOf(work: Unfinished): Promise<unknown> {
   return Promise.all(work);
 }
