@@ -9,6 +9,7 @@ import { auditContinuously } from './continuous-audit.ts';
 import { Confirmation } from './deletes/confirmation.ts';
 import { Deleter } from './deletes/deleter.ts';
 import { Gathering } from './deletes/gathering.ts';
+import { Precedence } from './deletes/precedence.ts';
 import { SecondDeletes } from './deletes/second-deletes.ts';
 import { WatchedFills } from './fills/watched-fills.ts';
 import { CommitVisibility } from './pipeline/commit-visibility.ts';
@@ -78,7 +79,8 @@ export function createWorker(context: ServiceContext): Worker {
     postgres,
   });
   const rollout = new Rollout(context, { invalidator, visibility, redis });
-  const stages = { backpressure, invalidator, replicas, rollout, confirmation, gathering, redis };
+  const precedence = new Precedence();
+  const stages = { backpressure, invalidator, replicas, rollout, confirmation, gathering, precedence, redis };
   const processorFor = (partition: number): PartitionProcessor =>
     new PartitionProcessor(context, stages, partition);
   const pipeline = { backpressure, invalidator, visibility, processorFor };
@@ -98,7 +100,7 @@ export function createWorker(context: ServiceContext): Worker {
   const start = async (): Promise<void> => {
     slow.sweeper.learnTypes(await checkServers(context, { postgres, databases, queues }));
     await debezium?.catalog.start();
-    consumeSecondDeletes(context, queues, invalidator);
+    consumeSecondDeletes(context, { queues, invalidator, precedence });
     started = true;
   };
 

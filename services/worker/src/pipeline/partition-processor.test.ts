@@ -3,12 +3,14 @@ import { expect, test, vi } from 'vitest';
 import { Backpressure } from '../backpressure.ts';
 import { PartitionProcessor } from './partition-processor.ts';
 
-test('a marker hurries the deletes that are gathered, and no other batch does', async () => {
+test('each batch is noted as it arrives, and only a marker hurries the deletes that are gathered', async () => {
+  const precedence = { noteArrival: vi.fn() };
   const gathering = { hurry: vi.fn() };
   const processor = new PartitionProcessor(
     { config: { caches: new Map() }, events: new EventEmitter() },
     {
       gathering,
+      precedence,
       backpressure: new Backpressure(),
       replicas: {},
       rollout: { compare() {}, agreesWith: () => false },
@@ -19,4 +21,5 @@ test('a marker hurries the deletes that are gathered, and no other batch does', 
   expect(gathering.hurry).not.toHaveBeenCalled();
   await processor.process({ changes: [], sweeps: [], marker: { time: 1 } });
   expect(gathering.hurry).toHaveBeenCalledOnce();
+  expect(precedence.noteArrival).toHaveBeenCalledTimes(2);
 });

@@ -12,6 +12,7 @@ import { dropUnfedFilters, type Redis, targetOf, Watermark, watchedName } from '
 import type { Backpressure } from '../backpressure.ts';
 import type { Confirmation } from '../deletes/confirmation.ts';
 import type { Gathering } from '../deletes/gathering.ts';
+import type { Precedence } from '../deletes/precedence.ts';
 import type { Invalidator } from './invalidator.ts';
 import { plan, type Step } from './plan.ts';
 import type { Replicas } from './replicas.ts';
@@ -26,6 +27,7 @@ interface Uses {
   rollout: Rollout;
   confirmation: Confirmation;
   gathering: Gathering;
+  precedence: Precedence;
   redis: Retrying<Redis>;
 }
 
@@ -61,6 +63,7 @@ export class PartitionProcessor {
   /** Resolves once the batch's position may be recorded. Rejects only when the process is halted. */
   process(batch: ChangeBatch): Promise<void> {
     const { marker, committedAt } = batch;
+    this.#uses.precedence.noteArrival(batch);
     const work = plan(batch, this.#byDefinition).map((step) => {
       const history = this.#config.history ? historyOfStep(step, committedAt) : [];
       const finished = this.#start(step, committedAt);

@@ -6,6 +6,7 @@ import {
   ledgerEntryOf,
   secondDeleteJob,
 } from '@freshet/operations/deletes/second-delete-jobs';
+import type { Precedence } from '../deletes/precedence.ts';
 import type { Invalidator } from '../pipeline/invalidator.ts';
 import type { Queues } from '../queues.ts';
 
@@ -16,11 +17,16 @@ const ATTEMPTS_FOR_UNKNOWN_CACHE = 12;
 const COUNTED_ID = /^\d+$/;
 const LOST_JOBS = 'Redis has lost some of its second deletes, as it does when it evicts keys';
 
+interface Uses {
+  queues: Queues;
+  invalidator: Invalidator;
+  precedence: Precedence;
+}
+
 /** Hands each second delete to the invalidator when its time has come. */
 export function consumeSecondDeletes(
   context: ServiceContext,
-  queues: Queues,
-  invalidator: Invalidator,
+  { queues, invalidator, precedence }: Uses,
 ): void {
   const { caches } = context.config;
   const byDefinition = new Map<string | undefined, Cache>(
@@ -67,6 +73,7 @@ export function consumeSecondDeletes(
     }
     const { data } = secondDeleteJob.safeParse(job.data);
     if (!data) throw new Error('A second delete has a format that this version of Freshet does not know.');
+    if (job.name === 'delete') await precedence.giveWay(job.timestamp + (job.opts.delay ?? 0));
     await run(data, job.attemptsMade);
     await queues.redis.retryForever(() => queues.strikeOff([ledgerEntryOf(id, data)]));
   });
