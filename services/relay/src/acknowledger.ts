@@ -43,6 +43,11 @@ export class Acknowledger {
     this.#saves = new Batcher(() => this.#save(), { ms: REST_MS, signal: options.signal });
   }
 
+  /** Whether Postgres may take this relay for a synchronous standby, and have each commit wait until it is read. */
+  get holdsUpCommits(): boolean {
+    return this.#sweepAfterCrash !== undefined;
+  }
+
   received(lsn: bigint): void {
     this.#receivedLsn = lsn;
     if (this.#sweepAfterCrash) this.#options.acknowledge(lsn, { immediately: true });

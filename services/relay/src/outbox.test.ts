@@ -20,15 +20,18 @@ function start() {
       return promise;
     },
   };
-  const outbox = new Outbox(sink, {
+  const progress = {
     delivered: (lsn) => positions.push(Number(lsn)),
     congested: (congested) => congestion.push(congested),
-  });
+  };
+  const pace = { noteCommit: vi.fn(), noteBatch: vi.fn(), rest: vi.fn() };
+  const outbox = new Outbox(sink, progress, pace);
   const halt = new AbortController();
   const running = outbox.run(halt.signal).catch((error) => error);
   onTestFinished(() => halt.abort());
   return {
     outbox,
+    pace,
     deliveries,
     positions,
     congestion,
@@ -62,6 +65,22 @@ test('what piles up while the sink is busy goes as one batch, with the oldest co
   }
   expect((await takeBatch()).batch).toMatchObject({ committedAt: 1002, marker: { time: 4 } });
   expect(deliveries.map(({ xids }) => xids)).toEqual([[1], [2, 3, 4]]);
+});
+
+test('a batch fills for as long as the pace rests, unless it is full', async () => {
+  const { pace, commit, takeBatch, deliveries } = start();
+  const rested = deferred();
+  pace.rest.mockReturnValueOnce(rested.promise).mockReturnValue(deferred().promise);
+  commit(1);
+  await takeBatch();
+  commit(2);
+  rested.resolve();
+  await settle();
+  commit(3, FILLS_A_BATCH);
+  await takeBatch();
+  expect(deliveries.map(({ xids }) => xids)).toEqual([[1, 2], [3]]);
+  expect(pace.noteCommit.mock.calls).toEqual([[1001], [1002], [1003]]);
+  expect(pace.noteBatch).toHaveBeenCalledTimes(2);
 });
 
 test('the stream is told to wait when two full batches wait, and to go on when one has left', async () => {

@@ -9,6 +9,7 @@ import {
   type SweepReason,
 } from '@freshet/model';
 import { Condition, type Deferred, deferred, PositionTracker } from '@freshet/runtime';
+import type { Pace } from './pace.ts';
 
 // Kafka limits a message to 1 MB by default.
 const FULL_AT_CHARACTERS = { least: 128 * 1024, perCache: 4 * 1024, most: 512 * 1024 };
@@ -39,20 +40,23 @@ function isFull({ characters, groups }: BatchBuilder): boolean {
 export class Outbox {
   readonly #sink: ChangeSink;
   readonly #progress: Progress;
+  readonly #pace: Pace;
   readonly #changed = new Condition();
   readonly #positions: PositionTracker<bigint>;
   readonly #full: Outgoing[] = [];
   #open: Outgoing | undefined;
   #committedAt: number | undefined;
 
-  constructor(sink: ChangeSink, progress: Progress) {
+  constructor(sink: ChangeSink, progress: Progress, pace: Pace) {
     this.#sink = sink;
     this.#progress = progress;
+    this.#pace = pace;
     this.#positions = new PositionTracker(progress.delivered);
   }
 
   begin(committedAt: number): void {
     this.#committedAt = committedAt;
+    this.#pace.noteCommit(committedAt);
   }
 
   addRow(cache: Cache, xid: number, row: Row, watch?: number, origin?: Origin): void {
@@ -82,6 +86,7 @@ export class Outbox {
     for (;;) {
       await this.#changed.until(() => this.#open !== undefined, signal);
       await this.#sink.ready();
+      if (this.#full.length === 0) await this.#pace.rest(signal);
       signal.throwIfAborted();
       this.#deliverNext();
     }
@@ -102,6 +107,7 @@ export class Outbox {
   #deliverNext(): void {
     const next = this.#full.shift() ?? this.#open;
     if (!next) return;
+    this.#pace.noteBatch();
     if (next === this.#open) this.#open = undefined;
     else if (this.#full.length === MAX_FULL_BATCHES - 1) this.#progress.congested(false);
 

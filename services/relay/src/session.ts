@@ -14,6 +14,7 @@ import { Acknowledger } from './acknowledger.ts';
 import { Heartbeat, type HeartbeatUses, SHUTTING_DOWN } from './heartbeat.ts';
 import { NotedMarkers } from './noted-markers.ts';
 import { Outbox } from './outbox.ts';
+import { Pace } from './pace.ts';
 import type { Setbacks } from './setbacks.ts';
 
 const LOOK_MS = 1000;
@@ -66,7 +67,7 @@ export class Session {
     const server = await identifyServer(client);
     const startLsn = setbacks.isHopeless ? await this.#skipTo(server.lsn, setbacks) : setbacks.lsn;
     let stream: ReplicationStream | undefined;
-    let congested = false;
+    const pausedFor = { congestion: false, pace: false };
 
     const acknowledger = new Acknowledger({
       startLsn,
@@ -79,13 +80,21 @@ export class Session {
       acknowledge: (lsn, options) => stream?.acknowledge(lsn, options),
       signal: halted,
     });
-    const outbox = new Outbox(sink, {
-      delivered: (lsn) => acknowledger.delivered(lsn),
-      congested: (isCongested) => {
-        congested = isCongested;
-        stream?.setPaused(congested);
+    const setPaused = (reason: keyof typeof pausedFor, paused: boolean): void => {
+      pausedFor[reason] = paused;
+      stream?.setPaused(pausedFor.congestion || pausedFor.pace);
+    };
+    const outbox = new Outbox(
+      sink,
+      {
+        delivered: (lsn) => acknowledger.delivered(lsn),
+        congested: (congested) => setPaused('congestion', congested),
       },
-    });
+      new Pace({
+        setPaused: (paused) => setPaused('pace', paused),
+        holdsUpCommits: () => acknowledger.holdsUpCommits,
+      }),
+    );
     const markers = new NotedMarkers();
     const definitions = [...config.caches.values()].map((cache) => cache.definition);
     const listener: ChangeListener = {
@@ -125,7 +134,7 @@ export class Session {
       stream,
       () => markers.isOverdue && !setbacks.isRepeating(performance.now() - openedAt),
     );
-    stream.setPaused(congested);
+    stream.setPaused(pausedFor.congestion);
     stream.acknowledge(startLsn, { immediately: true });
 
     this.#heartbeat = new Heartbeat(this.#context, { ...shared, outbox, markers, acknowledger }, stopping);
