@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { OffsetOutOfRangeError } from './kafkajs-internals.ts';
 
 const require = createRequire(import.meta.url);
+const ConsumerGroup = require('kafkajs/src/consumer/consumerGroup');
 const OffsetManager = require('kafkajs/src/consumer/offsetManager');
 const RequestQueue = require('kafkajs/src/network/requestQueue');
 const Runner = require('kafkajs/src/consumer/runner');
@@ -34,6 +35,25 @@ test('an idle connection sets no timer, and one with a waiting request does', ()
   queue.pending.push({});
   queue.scheduleCheckPendingRequests();
   expect(vi.getTimerCount()).toBe(1);
+});
+
+test('a fetch yields the partitions with records, even if those only end a transaction', async () => {
+  const records = [[], [{ offset: '0' }], [{ offset: '0', isControlRecord: true }]];
+  const partitions = records.map((messages, partition) => ({ partition, messages, highWatermark: '1' }));
+  const broker = { fetch: async () => ({ responses: [{ topicName: 't', partitions }] }) };
+  const assigned = [{ topic: 't', partitions: [0, 1, 2] }];
+  const batches = await ConsumerGroup.prototype.fetch.call({
+    cluster: { refreshMetadataIfNecessary() {}, findBroker: () => broker },
+    subscriptionState: { assigned: () => assigned, isPaused: () => false },
+    offsetManager: { committedOffsets: () => ({ t: [0, 0, 0] }), nextOffset: () => 0 },
+    seekOffset: { has: () => false },
+    preferredReadReplicasPerTopicPartition: {},
+    checkForStaleAssignment() {},
+    seekOffsets() {},
+    filterPartitionsByNode: () => assigned,
+    getActiveTopicPartitions: () => ({ t: new Set([0, 1, 2]) }),
+  });
+  expect(batches.map(({ partition }) => partition)).toEqual([1, 2]);
 });
 
 test('an offset that is out of range is an error, and is not reset', () => {

@@ -46,6 +46,14 @@ runner.fetch = function (this: Runner, nodeId: string): Promise<unknown> {
   return fetchFrom.call(this, nodeId);
 };
 
+// A fetch answers for every partition, and kafkajs would queue and measure each answer, even one with no record.
+const group = require('kafkajs/src/consumer/consumerGroup').prototype;
+const fetchAll = group.fetch;
+group.fetch = async function (this: unknown, nodeId: string): Promise<unknown> {
+  const batches: { rawMessages: unknown[] }[] = await fetchAll.call(this, nodeId);
+  return batches.filter(({ rawMessages }) => rawMessages.length > 0);
+};
+
 // kafkajs has no public way to send a request that it lacks, as topic-ids.ts must, or one that is meant to
 // fail, as rights.ts does. The rest is for that.
 export const Encoder = require('kafkajs/src/protocol/encoder');
