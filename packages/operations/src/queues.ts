@@ -1,19 +1,36 @@
 import { queuePrefix, type Redis } from '@freshet/store';
-import { Queue } from 'bullmq';
+import { Job, type JobJson, Queue, type QueueOptions } from 'bullmq';
 
 export const QUEUE_NAMES = ['second-deletes', 'rebuilds', 'warmups'] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 export type Queues = Record<QueueName, Queue>;
 
+/** A second delete never changes, and a worker that remembers it would spell its rows in JSON a second time. */
+class SecondDeleteJob extends Job {
+  #json: JobJson | undefined;
+
+  override asJSON(): JobJson {
+    this.#json ??= super.asJSON();
+    return this.#json;
+  }
+}
+
+class SecondDeleteQueue extends Queue {
+  protected override get Job(): typeof Job {
+    return SecondDeleteJob as typeof Job;
+  }
+}
+
 /** With `readOnly`, opening it writes nothing. */
 export function openQueue(redis: Redis, project: string, name: QueueName, { readOnly = false } = {}): Queue {
-  const queue = new Queue(name, {
+  const options: QueueOptions = {
     connection: redis,
     prefix: queuePrefix(project),
     skipVersionCheck: true,
     skipMetasUpdate: readOnly,
     streams: { events: { maxLen: 100 } },
-  });
+  };
+  const queue = name === 'second-deletes' ? new SecondDeleteQueue(name, options) : new Queue(name, options);
   // The connection reports its own errors.
   queue.on('error', () => {});
   return queue;

@@ -25,10 +25,10 @@ export class Queues {
   readonly redis: Retrying<Redis>;
   readonly ledger: JobLedger;
   /** By id, the data of the latest second deletes that this worker stored, in case Redis loses them. */
-  readonly #remembered = new LRUCache<string, string>({
+  readonly #remembered = new LRUCache<string, { name: string; json: string }>({
     max: REMEMBERED_JOBS,
     maxSize: REMEMBERED_CHARACTERS,
-    sizeCalculation: (json) => json.length,
+    sizeCalculation: ({ json }) => json.length,
   });
   readonly #context: ServiceContext;
   readonly #queues = new Map<QueueName, Queue>();
@@ -48,14 +48,14 @@ export class Queues {
     return queue;
   }
 
-  storeSecondDeletes(jobs: NewJob[]): Promise<void> {
-    for (const { name, data, opts } of jobs) this.#remembered.set(opts.jobId, JSON.stringify({ name, data }));
-    return storeJobs(this.get('second-deletes'), this.ledger, jobs);
+  async storeSecondDeletes(jobs: NewJob[]): Promise<void> {
+    for (const job of await storeJobs(this.get('second-deletes'), this.ledger, jobs))
+      this.#remembered.set(job.id ?? '', { name: job.name, json: job.asJSON().data });
   }
 
   recall(id: string): Pick<NewJob, 'name' | 'data'> | undefined {
-    const json = this.#remembered.peek(id);
-    return json === undefined ? undefined : JSON.parse(json);
+    const job = this.#remembered.peek(id);
+    return job && { name: job.name, data: JSON.parse(job.json) };
   }
 
   /** For second deletes that have run, or have been replaced. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Cache, rowList, type Scope, scopeName } from '@freshet/model';
 import { chunks } from '@freshet/runtime';
 import { type JobLedger, type LedgerEntry, type OwedJob, targetOf } from '@freshet/store';
-import type { JobsOptions, Queue } from 'bullmq';
+import type { Job, JobsOptions, Queue } from 'bullmq';
 import { z } from 'zod';
 import { type Deletion, mergeDeletions } from './deletion.ts';
 import { receipt } from './receipt.ts';
@@ -67,11 +67,12 @@ export function ledgerEntryOf(id: string, data: JobData): LedgerEntry {
 }
 
 /** Stores jobs in such a way that their loss is noticed. */
-export async function storeJobs(queue: Queue, ledger: JobLedger, jobs: NewJob[]): Promise<void> {
-  await queue.addBulk(jobs);
+export async function storeJobs(queue: Queue, ledger: JobLedger, jobs: NewJob[]): Promise<Job[]> {
+  const stored = await queue.addBulk(jobs);
   await ledger.add(
     jobs.map(({ data, opts }): OwedJob => ({ ...ledgerEntryOf(opts.jobId, data), dueInMs: opts.delay })),
   );
+  return stored;
 }
 
 export function jobDataOf({ cache: { name, definition, columns }, rows, announced }: Announceable): JobData {

@@ -166,8 +166,7 @@ export class PgoutputParser {
   }
 
   #tuple(wanted: boolean[]): Tuple {
-    // An empty array would grow to 17 places at its first value.
-    const tuple: Tuple = new Array(wanted.length);
+    const tuple: Tuple = [];
     const count = this.#uint(2);
     for (let position = 0; position < count; position++) {
       const kind = this.#tag();
