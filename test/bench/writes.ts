@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { fileURLToPath } from 'node:url';
+import { spawnOwned, waitFor } from '@freshet/testing';
 import { walsender } from './harness/backlog.ts';
 import { inWorld } from './harness/bench-world.ts';
 import { CLIENTS, pgbench } from './harness/pgbench.ts';
@@ -6,8 +8,9 @@ import { spread, target } from './harness/report.ts';
 import { interleave, ratios } from './harness/runs.ts';
 import { redisCpuSeconds, watchCpu } from './harness/usage.ts';
 import { EMBEDDED, THROUGH_KAFKA } from './sides/pipelines.ts';
-import { recvlogicalSlot } from './sides/recvlogical.ts';
+import { articlesSlot, recvlogicalSlot } from './sides/recvlogical.ts';
 
+const BARE_READER = fileURLToPath(new URL('sides/bare-reader.mjs', import.meta.url));
 const ROWS = 100_000;
 const SCRIPT = `\\set id random(1, ${ROWS})
 UPDATE articles SET views = views + 1 WHERE id = :id`;
@@ -28,17 +31,37 @@ const RECVLOGICAL = {
   },
 };
 
+const cacheSome = (world) =>
+  world.fill(Array.from({ length: ROWS / 100 }, (_, index) => `article:${100 * (index + 1)}`));
+
+async function assertChangedAreGone(world) {
+  const untouched = await world.sql(
+    "SELECT 'article:' || id AS key FROM articles WHERE views = 0 AND id > 0 AND id % 100 = 0",
+  );
+  assert.deepEqual(await world.keys(), untouched.map(({ key }) => key).sort());
+}
+
+const BARE = {
+  name: 'A bare Node reader',
+  async attach(world) {
+    const args = [BARE_READER, world.databaseUrl, world.redisServer.url, await articlesSlot(world)];
+    const reader = spawnOwned(process.execPath, args);
+    world.defer(() => reader.end());
+    await waitFor('the bare reader', () => walsender(world));
+    await cacheSome(world);
+    const caughtUp = () => waitFor('its deletes', () => assertChangedAreGone(world).then(() => true));
+    return { pids: [reader.child.pid], caughtUp };
+  },
+};
+
 const freshet = (pipeline) => ({
   ...pipeline,
   async attach(world) {
     const { pids, check } = await pipeline.start(world);
-    await world.fill(Array.from({ length: ROWS / 100 }, (_, index) => `article:${100 * (index + 1)}`));
+    await cacheSome(world);
     const caughtUp = async () => {
       await world.sync();
-      const untouched = await world.sql(
-        "SELECT 'article:' || id AS key FROM articles WHERE views = 0 AND id > 0 AND id % 100 = 0",
-      );
-      assert.deepEqual(await world.keys(), untouched.map(({ key }) => key).sort());
+      await assertChangedAreGone(world);
       check();
     };
     return { pids, caughtUp };
@@ -72,7 +95,7 @@ function costsTable(sides) {
 }
 
 export async function writes(servers, { runs, seconds }) {
-  const attached = [NOTHING, RECVLOGICAL, freshet(EMBEDDED), freshet(THROUGH_KAFKA)];
+  const attached = [NOTHING, RECVLOGICAL, freshet(EMBEDDED), freshet(THROUGH_KAFKA), BARE];
   const sides = await interleave(attached, runs, (side) =>
     inWorld(servers, { kafka: side.kafka, rows: ROWS }, async (world) => {
       const { pids, caughtUp } = await side.attach(world);

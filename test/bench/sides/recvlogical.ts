@@ -1,11 +1,17 @@
 import assert from 'node:assert/strict';
 import { postgresTool, spawnOwned, waitFor } from '@freshet/testing';
 
-/** A slot from which pg_recvlogical reads the articles' changes, and throws them away. */
-export async function recvlogicalSlot(world) {
+/** A slot and a publication for the articles' changes. Returns the name of both. */
+export async function articlesSlot(world) {
   const slot = world.ownName;
   await world.sql(`CREATE PUBLICATION ${slot} FOR TABLE articles`);
   await world.sql("SELECT pg_create_logical_replication_slot($1, 'pgoutput')", [slot]);
+  return slot;
+}
+
+/** A slot from which pg_recvlogical reads the articles' changes, and throws them away. */
+export async function recvlogicalSlot(world) {
+  const slot = await articlesSlot(world);
   return {
     /** Resolves once it is connected and streaming. */
     async attach(...args) {
