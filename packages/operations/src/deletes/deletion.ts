@@ -1,6 +1,8 @@
 import type { Cache, Row } from '@freshet/model';
+import { chunks } from '@freshet/runtime';
 
 const SAMPLED_ROWS = 100;
+const MAX_ARGUMENTS = 10_000;
 
 export interface Deletion {
   cache: Cache;
@@ -26,8 +28,9 @@ export const rowIdentity = (row: Row): unknown => (row.length === 1 ? row[0] : J
  * finding a few among the others would cost more than deleting them twice.
  */
 export function mergeRows(lists: Row[][]): Row[] {
-  const all: Row[] = [];
-  for (const rows of lists) for (const row of rows) all.push(row);
+  let all: Row[] = [];
+  // Many times faster than `flat`, or a loop over the rows.
+  for (const some of chunks(lists, MAX_ARGUMENTS)) all = all.concat(...some);
   if (all.length < 2) return all;
   const seen = new Set<unknown>();
   const isNew = (row: Row): boolean => seen.size < seen.add(rowIdentity(row)).size;

@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { type Deletion, mergeDeletions } from './deletion.ts';
 import { receipt } from './receipt.ts';
 
-export const ROWS_PER_JOB = 2000;
+export const ROWS_PER_JOB = 5000;
 /** Such a job waits for a scan, so few large ones must keep up. */
 const ROWS_PER_SCANNING_JOB = 50_000;
 

@@ -12,7 +12,7 @@ const config = loadClientConfig({
 const deletion = { cache: config.caches.get('article'), rows: [['1']] };
 const leased = { ...deletion, cache: config.caches.get('leased') };
 
-// Only 16 second deletes run at once, and one round of a backlog. Held for 100 ms each, they would fall behind for good.
+// Only 16 second deletes run at once, and one round of a backlog. Held for 250 ms each, they would fall behind for good.
 test.each([
   ['a change waits', (deleter) => deleter.deleteAll(deletion, deletion.rows), 1],
   ['a second delete does not wait', (deleter) => deleter.deleteAll(deletion, []), 0],

@@ -18,12 +18,12 @@ function busy() {
   return { gathering, join, after };
 }
 
-test('deletes pass together each 100 ms, and at once after a quiet spell', async () => {
+test('deletes pass together each 250 ms, and at once after a quiet spell', async () => {
   const { join, after } = busy();
   join('a');
   expect(await after(50)).toEqual([]);
   join('b');
-  expect([await after(39), await after(1), await after(100)]).toEqual([[], ['a', 'b'], []]);
+  expect([await after(189), await after(1), await after(250)]).toEqual([[], ['a', 'b'], []]);
   join('c');
   expect(await after(1)).toEqual(['c']);
   join('c, in another cache');
@@ -32,7 +32,7 @@ test('deletes pass together each 100 ms, and at once after a quiet spell', async
 
 test('rows that fill a job wait for no more', async () => {
   const { join, after } = busy();
-  join('a', 1999);
+  join('a', 4999);
   expect(await after(0)).toEqual([]);
   join('b');
   expect(await after(0)).toEqual(['a', 'b']);

@@ -1,7 +1,7 @@
 import { ROWS_PER_JOB } from '@freshet/operations/deletes/second-delete-jobs';
 import { type Deferred, deferred } from '@freshet/runtime';
 
-const GATHER_MS = 100;
+const GATHER_MS = 250;
 /** Time for the batches before a marker to be deleted. */
 const HURRY_MS = 30;
 /** Time for the other caches of one change. */
@@ -27,7 +27,7 @@ export class Gathering {
     return this.#gathered.released.promise;
   }
 
-  /** For a marker, since `sync` or a reader may be waiting for it. */
+  /** For a marker, since `sync` or a reader may be waiting for it, and for a worker that has no room for more rows. */
   hurry(): void {
     this.#hurriedUntil = performance.now() + HURRY_MS;
     if (this.#gathered) this.#release();

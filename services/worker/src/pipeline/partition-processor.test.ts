@@ -3,15 +3,16 @@ import { expect, test, vi } from 'vitest';
 import { Backpressure } from '../backpressure.ts';
 import { PartitionProcessor } from './partition-processor.ts';
 
-test('each batch is noted as it arrives, and only a marker hurries the deletes that are gathered', async () => {
+test('each batch is noted as it arrives, and only a marker or a lack of room hurries the deletes that are gathered', async () => {
   const precedence = { noteArrival: vi.fn() };
+  const backpressure = new Backpressure();
   const gathering = { hurry: vi.fn() };
   const processor = new PartitionProcessor(
     { config: { caches: new Map() }, events: new EventEmitter() },
     {
       gathering,
       precedence,
-      backpressure: new Backpressure(),
+      backpressure,
       replicas: {},
       rollout: { compare() {}, agreesWith: () => false },
     },
@@ -21,5 +22,8 @@ test('each batch is noted as it arrives, and only a marker hurries the deletes t
   expect(gathering.hurry).not.toHaveBeenCalled();
   await processor.process({ changes: [], sweeps: [], marker: { time: 1 } });
   expect(gathering.hurry).toHaveBeenCalledOnce();
-  expect(precedence.noteArrival).toHaveBeenCalledTimes(2);
+  backpressure.holdBytes(2 ** 30, new Promise(() => {}));
+  await processor.process({ changes: [], sweeps: [] });
+  expect(gathering.hurry).toHaveBeenCalledTimes(2);
+  expect(precedence.noteArrival).toHaveBeenCalledTimes(3);
 });

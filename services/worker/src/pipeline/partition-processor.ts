@@ -63,17 +63,16 @@ export class PartitionProcessor {
   /** Resolves once the batch's position may be recorded. Rejects only when the process is halted. */
   process(batch: ChangeBatch): Promise<void> {
     const { marker, committedAt } = batch;
-    this.#uses.precedence.noteArrival(batch);
+    const { backpressure, gathering, precedence, rollout } = this.#uses;
+    precedence.noteArrival(batch);
     const work = plan(batch, this.#byDefinition).map((step) => {
       const history = this.#config.history ? historyOfStep(step, committedAt) : [];
       const finished = this.#start(step, committedAt);
       for (const invalidated of history) this.#events.emit('invalidating', invalidated, finished);
       return finished;
     });
-    if (marker) {
-      this.#uses.gathering.hurry();
-      work.push(this.#uses.rollout.compare(marker));
-    }
+    if (marker || !backpressure.hasRoom) gathering.hurry();
+    if (marker) work.push(rollout.compare(marker));
     return this.#track(Promise.all(work), marker);
   }
 
