@@ -1,6 +1,7 @@
 import { waitFor } from '@freshet/testing';
 import { expect, test } from 'vitest';
 import { connect } from '../support/clients.ts';
+import { queueOf } from '../support/queue.ts';
 import { scenarios } from '../support/scenario.ts';
 
 const scenario = scenarios();
@@ -92,6 +93,25 @@ test('a change in flight is not counted, and a stopped pipeline is named', async
   await world.start();
   const result = await auditing;
   expect([result.code, result.json()]).toMatchObject([0, { checked: 101, stale: 0 }]);
+});
+
+test('a raced fill is not called stale while its second delete is late', async () => {
+  const query = 'select id, price as value from products';
+  const price = { table: 'products', key: 'price:{id}', query, secondDelete: '50ms' };
+  const world = await scenario({ schema, caches: { price } });
+  await world.start();
+  const queue = queueOf(world);
+  await queue.pause();
+  await world.sql('UPDATE products SET price = 2 WHERE id = 1');
+  await world.sync();
+  await world.redis.set('price:1', '1');
+  const late = await world.cli('audit', '--timeout', '2s', '--json');
+  expect(late.json()).toMatchObject({ stale: 0, unconfirmed: 1 });
+
+  await queue.resume();
+  await world.gone('price:1');
+  await world.redis.set('price:1', '1');
+  expect((await world.cli('audit', '--json')).json()).toMatchObject({ stale: 1, unconfirmed: 0 });
 });
 
 test('a worker audits samples by itself', async () => {

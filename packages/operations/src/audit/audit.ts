@@ -9,14 +9,12 @@ import {
   Definitions,
   type Redis,
   StaleKeys,
-  targetOf,
-  Watermark,
 } from '@freshet/store';
-import { endsInTime } from '../deadline.ts';
 import { deleteOnRequest, type Requester } from '../deletes/on-request.ts';
 import { retiredOf } from '../known-caches.ts';
 import { findCandidates, type Search } from './candidates.ts';
 import { type Comparer, comparerOf, type Difference } from './comparer.ts';
+import { waitForPipeline } from './wait.ts';
 
 const MAX_SUSPECTS = 10_000;
 const MAX_EXAMPLES = 20;
@@ -26,10 +24,6 @@ const REPAIRS_SHOWN = 5;
 const FIRST_BATCH = 10;
 const MAX_BATCH = 500;
 const BYTES_PER_BATCH = 4 * 1024 * 1024;
-/** Debezium gives no watermark to wait for. */
-const DEBEZIUM_GRACE_MS = 5000;
-const LONGEST_SECOND_DELETE_MS = 10_000;
-const JOB_SLACK_MS = 500;
 
 export interface AuditRequest extends Search, Requester {
   /** Freshet's own database. */
@@ -37,12 +31,12 @@ export interface AuditRequest extends Search, Requester {
   repair?: boolean | undefined;
   /** Set if the keys were found stale before, so that a difference needs no second look. */
   areKnownStale?: boolean;
-  /** How long to wait for the watermark. */
+  /** How long to wait for the watermark, and for second deletes that are late. */
   timeoutMs: number;
 }
 
 export interface AuditReport extends AuditCounts {
-  /** Entries that differed while the watermark stood still, so that a change may be on its way. */
+  /** Entries that differed while the watermark or a second delete was late, so that a change may be on its way. */
   unconfirmed: number;
   /** Entries that differed, and had changed or gone at the second look. */
   overtaken: number;
@@ -147,7 +141,7 @@ class Audit {
       this.#suspects.clear();
       return repair ? this.#repair(known) : undefined;
     }
-    const caughtUp = this.report.unconfirmed === 0 && (await this.#waitForPipeline());
+    const caughtUp = this.report.unconfirmed === 0 && (await waitForPipeline(this.#request));
     const { differences } = await this.#compare([...this.#suspects.values()]);
     const lasting = differences.filter(({ key, state }) => this.#suspects.get(key)?.state === state);
     this.report.overtaken += this.#suspects.size - lasting.length;
@@ -220,20 +214,5 @@ class Audit {
       await pause((1000 * checked) / keysPerSecond(cache), signal);
     }
     return total;
-  }
-
-  /** False if the watermark does not pass in time. */
-  async #waitForPipeline(): Promise<boolean> {
-    const { config, cache, main, timeoutMs, signal } = this.#request;
-    const watermark = new Watermark(main, config.name);
-    if (config.debezium) await pause(DEBEZIUM_GRACE_MS, signal);
-    else if (!(await endsInTime(timeoutMs, signal, (waiting) => watermark.sync(waiting, [cache.name]))))
-      return false;
-    // An owner fills without leases, and what it stored too late goes with the second delete.
-    const delays = targetOf(cache).readByClient
-      ? []
-      : cache.secondDeleteMs.filter((ms) => ms <= LONGEST_SECOND_DELETE_MS);
-    if (delays.length > 0) await pause(Math.max(...delays) + JOB_SLACK_MS, signal);
-    return true;
   }
 }

@@ -31,7 +31,7 @@ const textOf = ({ id, cache, definition = '' }: LedgerEntry): string =>
  */
 export class JobLedger {
   readonly #redis: Redis;
-  readonly #keys: string[];
+  readonly #keys: [ledger: string, checkpoint: string];
   readonly #queue: string;
 
   /** `redis` is the queue's. */
@@ -52,6 +52,12 @@ export class JobLedger {
   async strikeOff(entries: LedgerEntry[]): Promise<void> {
     const pairs = entries.flatMap((entry) => [textOf(entry), '']);
     await update(this.#redis, this.#keys, pairs);
+  }
+
+  /** Whether one of the cache's jobs was due by this time on Redis's clock, and has yet to run. */
+  async owes(cache: string, dueByMs: number): Promise<boolean> {
+    const due = await this.#redis.zrangebyscore(this.#keys[0], '-inf', dueByMs, 'LIMIT', 0, LEDGER_PAGE);
+    return due.length === LEDGER_PAGE || due.some((entry) => entry.endsWith(` ${cache}`));
   }
 
   /** Finds the lost jobs in one page, and keeps the others from looking idle to Redis. The first is due soonest. */
