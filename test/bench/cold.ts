@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { waitFor } from '@freshet/testing';
+import { settle } from './harness/backlog.ts';
 import { allDeleted, cacheArticles, inWorld, PATIENT, startFreshet } from './harness/bench-world.ts';
 import { count, spread, target } from './harness/report.ts';
 import { interleave, ratios } from './harness/runs.ts';
@@ -54,8 +55,10 @@ const EMBEDDED = {
       },
       () => allDeleted(world, `article:${rows}`),
     );
+    const ended = performance.now();
+    await settle(world);
     assert.deepEqual(freshet.sweeps(), []);
-    return times;
+    return { ...times, settledMs: performance.now() - ended };
   },
 };
 
@@ -76,6 +79,7 @@ export async function cold(servers, { runs, transactions }) {
       'To the first',
       'Rows, once started',
       'To the first',
+      'Second deletes end after',
     ],
     rows: sides.map((side) => [
       side.name,
@@ -87,6 +91,12 @@ export async function cold(servers, { runs, transactions }) {
         spread('rate', side.runs.map(rate)),
         spread('ratio', ratios(side, baseline, rate)),
       ]),
+      side === baseline
+        ? ''
+        : spread(
+            'ms',
+            side.runs.map((run) => run.settledMs),
+          ),
     ]),
   };
   const fromCold = target({

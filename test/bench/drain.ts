@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { backlogsOf, drainBacklog, walsender, warmUp, writeBacklog } from './harness/backlog.ts';
+import { backlogsOf, drainBacklog, settle, walsender, warmUp, writeBacklog } from './harness/backlog.ts';
 import { inWorld } from './harness/bench-world.ts';
 import { count, spread, target } from './harness/report.ts';
 import { highest, interleave, ratios, sum } from './harness/runs.ts';
@@ -29,6 +29,7 @@ async function throughPipeline(world, side, backlogs, size) {
   const rates = [];
   const busy = [];
   for (const backlog of backlogs) {
+    if ([EMBEDDED.name, THROUGH_KAFKA.name].includes(side.name)) await settle(world);
     const used = watchCpu([await walsender(world)]);
     const rate = await drainBacklog(world, backlog);
     rates.push(rate);

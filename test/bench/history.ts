@@ -1,5 +1,4 @@
-import { waitFor } from '@freshet/testing';
-import { backlogsOf, drainBacklog, warmUp } from './harness/backlog.ts';
+import { backlogsOf, drainBacklog, settle, warmUp } from './harness/backlog.ts';
 import { inWorld, startFreshet } from './harness/bench-world.ts';
 import { count, spread, target } from './harness/report.ts';
 import { interleave, ratios } from './harness/runs.ts';
@@ -47,15 +46,6 @@ async function drainInTurns(worlds, backlogs, size) {
     check();
     return drains;
   });
-}
-
-/** So that no second delete falls into the next drain. */
-async function settle(world) {
-  await world.sync();
-  await waitFor(
-    'the second deletes',
-    async () => !(await world.redis.exists(`freshet:{${world.name}}:job-ledger:v1`)),
-  );
 }
 
 function report([on, off], backlogs) {

@@ -4,7 +4,7 @@ import { tagKey } from '@freshet/store';
 import { waitFor } from '@freshet/testing';
 import pg from 'pg';
 import { createClient } from '../../dist/client.js';
-import { pauseWalsender, writeBacklog } from './harness/backlog.ts';
+import { pauseWalsender, settle, writeBacklog } from './harness/backlog.ts';
 import { inWorld, PATIENT, startFreshet } from './harness/bench-world.ts';
 import { count, spread, target } from './harness/report.ts';
 import { interleave, ratios } from './harness/runs.ts';
@@ -174,7 +174,7 @@ function drains(servers, { runs, rows }) {
         const started = performance.now();
         await waitFor('the last key', async () => !(await world.redis.exists(keys.at(-1))), PATIENT);
         rates.push((1000 * keys.length) / (performance.now() - started));
-        await world.sync();
+        await settle(world);
         assert.equal(await world.redis.exists(keys.filter((_, at) => at % 100 === 0)), 0);
       }
       check();

@@ -1,5 +1,5 @@
 import { waitFor } from '@freshet/testing';
-import { drainBacklog, walsender, warmUp } from './harness/backlog.ts';
+import { drainBacklog, settle, walsender, warmUp } from './harness/backlog.ts';
 import { forbidSweeps, inWorld, startFreshet } from './harness/bench-world.ts';
 import { withAdmin } from './harness/kafka-admin.ts';
 import { count, spread } from './harness/report.ts';
@@ -19,12 +19,13 @@ async function measure(world, members, size) {
     { intervalMs: 200 },
   );
   await warmUp(world, size.warmUp);
-  await world.sync();
+  await settle(world);
   const check = forbidSweeps(processes);
 
   const watches = [await walsender(world), ...pids].map((pid) => watchCpu([pid]));
   const backlog = { first: size.warmUp + 1, last: size.warmUp + size.rows, perTransaction: 1000 };
   const rate = await drainBacklog(world, backlog);
+  await settle(world);
   const [sender, relay, ...each] = watches.map((used) => used());
   check();
   return { rate, sender, relay, each: each.sort((a, b) => b - a) };

@@ -43,6 +43,15 @@ export async function drainBacklog(world, backlog) {
   return (1000 * (backlog.last - backlog.first + 1)) / (performance.now() - started);
 }
 
+/** Returns once Freshet's second deletes have run, so that none falls into the next drain. */
+export async function settle(world) {
+  await world.sync();
+  await waitFor(
+    'the second deletes',
+    async () => !(await world.redis.exists(`freshet:{${world.name}}:job-ledger:v1`)),
+  );
+}
+
 /** Lets every JIT see both shapes of transaction, on the articles from 1 to `rows`. */
 export async function warmUp(world, rows) {
   const small = Math.floor(rows / 4);
