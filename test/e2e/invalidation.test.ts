@@ -129,3 +129,19 @@ describe.each(TRANSPORTS)('%s', (transport) => {
       .toEqual([{ passed: true }]);
   });
 });
+
+test.each(TRANSPORTS)('%s: a stream so busy that its batches are spaced loses no key', async (transport) => {
+  const world = await scenario({
+    transport,
+    caches: { article: { table: 'articles', key: 'article:{id}', secondDelete: '1h' } },
+  });
+  const freshet = await world.start();
+  await world.sql('DELETE FROM articles');
+  await world.sync();
+  await world.fill(numbered('article:', 5000));
+  await world.sql(
+    'DO $$ BEGIN FOR id IN 1..5000 LOOP INSERT INTO articles VALUES (id); COMMIT; END LOOP; END $$',
+  );
+  await world.sync();
+  expect([await world.keys(), freshet.sweeps()]).toEqual([[], []]);
+});

@@ -21,6 +21,14 @@ test('no row is lost, wherever the repeats begin', () => {
   }
 });
 
+test('rows that come round in a cycle come once', () => {
+  expect(mergeRows(Array.from({ length: 100 }, () => numbered(150)))).toHaveLength(150);
+});
+
+test('more lists than a call takes arguments are joined', () => {
+  expect(mergeRows(numbered(200_000).map((row) => [row]))).toHaveLength(200_000);
+});
+
 test('a hot row among many others comes once', () => {
   const rows = numbered(5000).flatMap((row) => [row, ['hot']]);
   expect(mergeRows([rows])).toHaveLength(5001);

@@ -24,16 +24,28 @@ export function mergeDeletions(deletions: Deletion[]): Deletion[] {
 export const rowIdentity = (row: Row): unknown => (row.length === 1 ? row[0] : JSON.stringify(row));
 
 /**
- * Joins lists of rows with the same columns, and drops repeats where they are common. Where the first rows hold none,
- * finding a few among the others would cost more than deleting them twice.
+ * Joins lists of rows with the same columns, and drops their repeats. Where a sample of a long list shows none, finding
+ * a few would cost more than deleting them twice.
  */
 export function mergeRows(lists: Row[][]): Row[] {
   let all: Row[] = [];
   // Many times faster than `flat`, or a loop over the rows.
   for (const some of chunks(lists, MAX_ARGUMENTS)) all = all.concat(...some);
   if (all.length < 2) return all;
+  const isLong = all.length >= 2 * SAMPLED_ROWS;
+  return isLong && distinct(sampleOf(all)).length === SAMPLED_ROWS ? all : distinct(all);
+}
+
+function distinct(rows: Row[]): Row[] {
   const seen = new Set<unknown>();
-  const isNew = (row: Row): boolean => seen.size < seen.add(rowIdentity(row)).size;
-  const first = all.slice(0, SAMPLED_ROWS).filter(isNew);
-  return first.length === SAMPLED_ROWS ? all : first.concat(all.slice(SAMPLED_ROWS).filter(isNew));
+  return rows.filter((row) => seen.size < seen.add(rowIdentity(row)).size);
+}
+
+/** One from each stretch of the list, at random, since fixed places could fall in step with a cycle. */
+function sampleOf(rows: Row[]): Row[] {
+  const stretch = Math.floor(rows.length / SAMPLED_ROWS);
+  const sample: Row[] = [];
+  for (let index = 0; index < SAMPLED_ROWS; index++)
+    sample.push(rows[index * stretch + Math.floor(Math.random() * stretch)] as Row);
+  return sample;
 }

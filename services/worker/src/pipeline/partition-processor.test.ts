@@ -27,3 +27,14 @@ test('each batch is noted as it arrives, and only a marker or a lack of room hur
   expect(gathering.hurry).toHaveBeenCalledTimes(2);
   expect(precedence.noteArrival).toHaveBeenCalledTimes(3);
 });
+
+test('a late batch from Debezium holds no second delete back', async () => {
+  const precedence = { noteArrival: vi.fn() };
+  const processor = new PartitionProcessor(
+    { config: { caches: new Map(), debezium: {} }, events: new EventEmitter() },
+    { precedence, backpressure: new Backpressure(), replicas: {} },
+    0,
+  );
+  await processor.process({ changes: [], sweeps: [], committedAt: 1 });
+  expect(precedence.noteArrival).not.toHaveBeenCalled();
+});

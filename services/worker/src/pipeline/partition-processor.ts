@@ -64,7 +64,8 @@ export class PartitionProcessor {
   process(batch: ChangeBatch): Promise<void> {
     const { marker, committedAt } = batch;
     const { backpressure, gathering, precedence, rollout } = this.#uses;
-    precedence.noteArrival(batch);
+    // Debezium sends no markers, and its changes can be late however idle the worker is.
+    if (!this.#config.debezium) precedence.noteArrival(batch);
     const work = plan(batch, this.#byDefinition).map((step) => {
       const history = this.#config.history ? historyOfStep(step, committedAt) : [];
       const finished = this.#start(step, committedAt);
