@@ -17,9 +17,10 @@ function paced(perSecond, { lagMs = 0, holdsUpCommits = false } = {}) {
 }
 
 test.each([
-  [500, 0.5],
-  [5000, 5],
-  [20_000, 21],
+  [500, 0],
+  [5000, 2],
+  [10_000, 7],
+  [20_000, 25],
   [100_000, 25],
 ])('at %i transactions a second, batches are about %d ms apart', (perSecond, ms) => {
   const { pace } = paced(perSecond);
@@ -37,10 +38,10 @@ test('after a quiet spell, a change waits for nothing', () => {
 });
 
 test.each([
-  ['a busy stream is not read meanwhile', 5000, {}, [true, false]],
+  ['a busy stream is not read meanwhile', 10_000, {}, [true, false]],
   ['a quiet one is', 500, {}, []],
-  ['so is a backlog', 5000, { lagMs: 300 }, []],
-  ['so is one that commits wait for', 5000, { holdsUpCommits: true }, []],
+  ['so is a backlog', 10_000, { lagMs: 300 }, []],
+  ['so is one that commits wait for', 10_000, { holdsUpCommits: true }, []],
 ])('%s', async (_, perSecond, options, expected) => {
   const { pace, pauses } = paced(perSecond, options);
   await pace.rest(new AbortController().signal);

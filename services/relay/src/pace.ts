@@ -3,8 +3,9 @@ import { pause } from '@freshet/runtime';
 
 /** A commit counts for less as it ages, and for about a third after this long. */
 const MEMORY_MS = 100;
-const MS_PER_COMMIT_A_SECOND = 1 / 1000;
 const LONGEST_MS = 25;
+/** Commits a second. Below this the wait falls with the square, since at a moderate rate the delay matters more. */
+const LONGEST_FROM = 20_000;
 const BEHIND_FROM_MS = 250;
 
 interface Stream {
@@ -44,7 +45,7 @@ export class Pace {
   /** How long the next batch should go on filling. */
   get restMs(): number {
     const perSecond = (1000 * this.#recentCommits) / MEMORY_MS;
-    return this.#batchAt + Math.min(perSecond * MS_PER_COMMIT_A_SECOND, LONGEST_MS) - performance.now();
+    return this.#batchAt + LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 2 - performance.now();
   }
 
   async rest(signal: AbortSignal): Promise<void> {
