@@ -3,46 +3,19 @@ import { BloomFilter, deleteOwnKeys, parseEntry } from '@freshet/store';
 import { waitFor } from '@freshet/testing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { connect, expire, PRODUCTS, productLoader, QUERY, setPrice } from '../support/clients.ts';
-import { sharedPostgres } from '../support/postgres.ts';
 import { scenarios } from '../support/scenario.ts';
-import { createWorld } from '../support/world.ts';
+import { cacheOf, caches, createPipeline, open, untagged } from './one-pipeline.ts';
 import { definitionsOf, reloaded, rewrite } from './support.ts';
 
 const scenario = scenarios();
-const UUID = 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11';
 const NEW_QUERY = 'select id, price as cents from products';
 
-const cacheOf = (table, key, options = {}) => ({ mode: 'leased', table, key, ...options });
-const untagged = (json) => `fr1|00112233aabbccdd|${Date.now()}|9800000000000||||${json}`;
 const messagesOf = (events) => events.warning.map(({ message }) => message);
 
-/** A client with one cache, which need not be the pipeline's. */
-async function open(world, name, cache, options = undefined) {
-  const { client, events } = await connect(world, {
-    config: { name: world.name, caches: { [name]: cache } },
-  });
-  return { client, events, cache: client.cache(name, options) };
-}
-
 describe('beside one pipeline', () => {
-  const caches = {
-    loaded: cacheOf('products', 'loaded:{id}', { dependsOn: [{ table: 'loads', match: { id: 'id' } }] }),
-    queried: cacheOf('products', 'queried:{id}', { query: QUERY, hot: { where: 'id = 900' } }),
-    ignoring: cacheOf('products', 'ignoring:{id}', { ignoreColumns: ['price'] }),
-    off: cacheOf('products', 'off:{id}', { enabled: false }),
-    plain: { table: 'products', key: 'plain:{id}' },
-    ...Object.fromEntries(
-      ['uuid', 'amount', 'email', 'at', 'flag'].map((k) => [k, cacheOf('things', `${k}:{${k}}`)]),
-    ),
-  };
-  const schema = `${PRODUCTS};
-    CREATE EXTENSION citext;
-    CREATE TABLE things (uuid uuid, amount numeric(5, 2), email citext, at timestamptz, v int, flag bool);
-    INSERT INTO things VALUES ('${UUID}', 1.5, 'Bob@example.com', '2024-03-01 10:00:00.5+00', 1);
-    ${['things', 'loads', 'products'].map((table) => `ALTER TABLE ${table} REPLICA IDENTITY FULL`).join(';')}`;
   let world;
   beforeAll(async () => {
-    world = await createWorld({ postgres: sharedPostgres(), schema, caches, config: { audit: 'off' } });
+    world = await createPipeline();
     await world.start();
     await world.sync();
   });
@@ -50,7 +23,6 @@ describe('beside one pipeline', () => {
 
   const versioned = (version, load, options = {}) =>
     open(world, 'loaded', { ...caches.loaded, version, ...options }, { load });
-  const keysOf = async (prefix) => (await world.keys()).filter((key) => key.startsWith(prefix));
 
   test("each version gets its own shape, under load too, and the other's entry is no error", async () => {
     const sides = await Promise.all(['1', '2'].map((version) => versioned(version, () => version)));
@@ -188,74 +160,6 @@ describe('beside one pipeline', () => {
       await setPrice(world, 13, 3);
     });
     expect((await reading).price).toBe(3);
-  });
-
-  test('every method spells an id as Postgres does, and so does the id that the loader gets', async () => {
-    const loadMany = async (ids) => {
-      const rows = await world.sql(`${QUERY} where id = ANY ($1)`, [ids.map(({ id }) => id)]);
-      return ids.map(({ id }) => rows.find((row) => String(row.id) === String(id)));
-    };
-    const { client, cache } = await open(world, 'loaded', { ...caches.loaded, local: true }, { loadMany });
-    const spellings = ['077', '+77', 77];
-    for (const price of [1, 2]) {
-      for (const _source of ['load', 'local'])
-        expect(await cache.getMany(spellings)).toEqual(spellings.map(() => ({ id: 77, price })));
-      expect((await cache.getEntry('077')).source).toBe('local');
-      await setPrice(world, 77, 2);
-      await client.sync();
-    }
-    for (const remove of [() => cache.invalidate('077'), () => cache.withWriteLock('+77', () => {})]) {
-      await cache.get(77);
-      expect((await keysOf('loaded:')).filter((key) => key.includes('77'))).toEqual(['loaded:77']);
-      await remove();
-      expect(await world.redis.exists('loaded:77')).toBe(0);
-    }
-  });
-
-  test("a loader gets a boolean as its caller wrote it, and the key is Postgres's", async () => {
-    const { cache } = await open(world, 'flag', caches.flag, { load: ({ flag }) => [flag] });
-    expect(await cache.getMany(['true', false])).toEqual([['true'], [false]]);
-    expect(await keysOf('flag:')).toEqual(['flag:f', 'flag:t']);
-  });
-
-  test('an id that is no value of its type gets the answer of the loader, which is not stored', async () => {
-    const { cache } = await open(
-      world,
-      'ignoring',
-      { ...caches.ignoring, local: true },
-      { load: ({ id }) => id },
-    );
-    for (const id of ['me', 'me', '7.0', 2 ** 31])
-      expect(await cache.getEntry(id)).toEqual({ value: id, stale: false, source: 'load' });
-    expect(await keysOf('ignoring:')).toEqual([]);
-  });
-
-  test.each([
-    ['uuid', UUID, [UUID.toUpperCase(), UUID.replaceAll('-', '')]],
-    ['amount', '1.50', [1.5, '01.50', '15e-1']],
-    ['email', 'Bob@example.com', ['bob@example.com']],
-    ['at', '2024-03-01 10:00:00.5+00', ['2024-03-01T10:00:00.5Z', '2024-03-01 10:00:00.50+00']],
-  ])(
-    '%s: every spelling sees an update, and only that of Postgres is stored',
-    async (column, printed, others) => {
-      const load = async (id) =>
-        (await world.sql(`SELECT * FROM things WHERE ${column} = $1`, [id[column]]))[0];
-      const { client, cache } = await open(world, column, { ...caches[column], local: true }, { load });
-      const spellings = [...others, printed];
-      for (const v of [2, 3]) {
-        await world.sql('UPDATE things SET v = $1', [v]);
-        await client.sync();
-        expect(await cache.getMany(spellings)).toMatchObject(spellings.map(() => ({ v })));
-        expect(await keysOf(`${column}:`)).toEqual([`${column}:${printed}`]);
-      }
-    },
-  );
-
-  test('a misspelled entry from before the types were known is a miss, and an absent row is not stored', async () => {
-    const { cache } = await open(world, 'email', caches.email, { load: () => null });
-    await world.redis.set('email:BOB@example.com', untagged('{"email":"Bob@example.com"}'));
-    expect(await cache.getEntry('BOB@example.com')).toMatchObject({ value: null, source: 'load' });
-    expect(await world.redis.exists('email:BOB@example.com')).toBe(0);
   });
 });
 
