@@ -1,13 +1,16 @@
 import assert from 'node:assert/strict';
+import { chunks } from '@freshet/runtime';
 import { startRedis } from '@freshet/testing';
 import { Redis } from 'ioredis6';
 import { inWorld } from './harness/bench-world.ts';
 import { count, spread, target } from './harness/report.ts';
-import { interleave, ratios } from './harness/runs.ts';
+import { interleave, ratios, sum } from './harness/runs.ts';
 import { LIBRARIES } from './sides/caches.mjs';
 import { startReader } from './sides/reader-process.ts';
 
 const MANY = 64;
+/** The machine's speed changes within a second, so a run is made of many turns. */
+const TURN_MS = 50;
 const FROM_REDIS = [
   'Freshet',
   'ioredis',
@@ -33,17 +36,21 @@ async function prepare(world, name, { keys, ms }, memory) {
   return { name, redis, ask };
 }
 
-async function measure({ name, redis, ask }, { keys, ms }, { readers, memory }) {
+async function takeTurn({ name, redis, ask }, { keys }, { readers, memory }) {
   await redis.config('RESETSTAT');
-  const { reads, rate, loads } = await ask('read', { keys, ms, readers });
+  const { reads, seconds, loads } = await ask('read', { keys, ms: TURN_MS, readers });
   const found = Number(/keyspace_hits:(\d+)/.exec(await redis.info('stats'))[1]);
   assert.equal(loads, 0, `${name} missed`);
   assert.ok(
     memory ? found < reads / 100 : found >= reads,
     `${name}: Redis served ${found} of ${reads} reads`,
   );
-  return { rate };
+  return { reads, seconds };
 }
+
+const runOf = (turns) => ({
+  rate: sum(turns.map(({ reads }) => reads)) / sum(turns.map(({ seconds }) => seconds)),
+});
 
 /** One list of sides with their runs for each number of readers. */
 function compare(servers, size, { names, crowds, memory = 0 }) {
@@ -52,8 +59,15 @@ function compare(servers, size, { names, crowds, memory = 0 }) {
     for (const name of names) prepared.push(await prepare(world, name, size, memory));
     const results = [];
     for (const readers of crowds) {
-      const sides = await interleave(prepared, size.runs, (side) => measure(side, size, { readers, memory }));
-      results.push(sides.map(({ name, runs }) => ({ name, runs })));
+      const turnsPerRun = size.ms / TURN_MS;
+      const take = (turns) =>
+        interleave(prepared, turns, (side) => takeTurn(side, size, { readers, memory }));
+      // Uncounted: this number of readers may take another path through the code.
+      await take(turnsPerRun);
+      const sides = await take(size.runs * turnsPerRun);
+      results.push(
+        sides.map(({ name, runs }) => ({ name, runs: [...chunks(runs, turnsPerRun)].map(runOf) })),
+      );
     }
     return results;
   });

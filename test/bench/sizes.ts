@@ -6,7 +6,7 @@ export const FULL = {
   latency: { runs: 5, rates: [500, 5000], warmUp: 20_000, settlingSeconds: 12, seconds: 5 },
   isolation: { runs: 3, rate: 500, keys: 300_000, settlingSeconds: 12, seconds: 5 },
   memory: { rows: 1_000_000 },
-  hits: { runs: 9, keys: 10_000, ms: 600 },
+  hits: { runs: 5, keys: 10_000, ms: 1500 },
   tracked: { runs: 3, warmUp: 20_000, operations: 20_000, callRuns: 5, keys: 1000, ms: 500, rows: 120_000 },
   orms: { runs: 3, warmUp: 10_000, operations: 10_000 },
   race: { runs: 3, keys: 200 },

@@ -8,6 +8,8 @@ const READS_PER_LOOK = 256;
 
 let cache;
 let loads = 0;
+let ids = [];
+let nextId = 0;
 
 /** About 300 bytes as JSON. */
 const article = (id) => ({
@@ -32,19 +34,19 @@ const COMMANDS = {
 
   /** Goes round the keys until it has made `least` reads and `ms` have passed. */
   async read({ keys, readers, ms, least = 0 }) {
-    const ids = Array.from({ length: keys }, (_, id) => String(id));
+    if (ids.length !== keys) ids = Array.from({ length: keys }, (_, id) => String(id));
     let reads = 0;
     let isOver = false;
     const started = performance.now();
     const reader = async () => {
       while (!isOver) {
-        const id = ids[reads++ % keys];
-        if (reads % READS_PER_LOOK === 0) isOver = reads >= least && performance.now() - started >= ms;
+        const id = ids[nextId++ % keys];
+        if (++reads % READS_PER_LOOK === 0) isOver = reads >= least && performance.now() - started >= ms;
         if ((await cache.get(id)).id !== id) throw new Error(`a wrong value for ${id}`);
       }
     };
     await Promise.all(Array.from({ length: readers }, reader));
-    return { reads, rate: (1000 * reads) / (performance.now() - started) };
+    return { reads, seconds: (performance.now() - started) / 1000 };
   },
 
   async rush({ id, readers }) {
