@@ -110,9 +110,10 @@ test('a target that sweeps no pages costs no scan, and still has its turn before
 test.each([
   ['ASCII', 'a\r\n$3\r\n'],
   ['other letters', 'é東😀'],
-])('a long list of keys in %s is read and deleted, key for key', async (_, text) => {
+])('a short or long list of keys in %s is read and deleted, key for key', async (_, text) => {
   const keys = Array.from({ length: 40 }, (_, index) => (index === 7 ? text : `listed:${index}`));
   await redis.mset(keys.slice(1).flatMap((key) => [key, `${key}é`]));
+  expect(await sendKeys(redis, 'mget', [text])).toEqual([`${text}é`]);
   expect(await sendKeys(redis, 'mget', keys)).toEqual([null, ...keys.slice(1).map((key) => `${key}é`)]);
   expect(await deleteKeys(redis, keys.slice(0, -1))).toBe(38);
   expect([await redis.exists(keys), await redis.exists('listed:39')]).toEqual([1, 1]);

@@ -1,3 +1,5 @@
+import { nextTick } from 'node:process';
+
 const MAX_BATCH = 1000;
 
 interface Batch<Item, Result> {
@@ -37,39 +39,42 @@ export class Coalescer<Item, Result> {
 
   /** The call that takes `item` always starts after this one. */
   add(item: Item): Promise<Result> {
-    let batch = this.#queue.at(-1);
-    if (!batch || batch.items.length === MAX_BATCH) {
-      batch = { items: [], resolvers: [] };
-      this.#queue.push(batch);
-      this.#schedule();
-    }
-    batch.items.push(item);
-    const { resolvers } = batch;
-    return new Promise((resolve) => resolvers.push(resolve));
+    return new Promise((resolve) => {
+      const batch = this.#queue.at(-1);
+      if (batch && batch.items.length < MAX_BATCH) {
+        batch.items.push(item);
+        batch.resolvers.push(resolve);
+      } else {
+        this.#queue.push({ items: [item], resolvers: [resolve] });
+        this.#schedule();
+      }
+    });
   }
 
   #schedule(): void {
     if (this.#scheduled) return;
     this.#scheduled = true;
     // A lone caller has no one to wait for.
-    (this.#eager && this.#wasAlone && this.#inFlight === 0 ? process.nextTick : setImmediate)(() => {
-      this.#scheduled = false;
-      for (const batch of this.#queue.splice(0, this.#maxInFlight - this.#inFlight)) void this.#send(batch);
-    });
+    if (this.#eager && this.#wasAlone && this.#inFlight === 0) nextTick(this.#flush);
+    else setImmediate(this.#flush);
   }
+
+  readonly #flush = (): void => {
+    this.#scheduled = false;
+    for (let left = Math.min(this.#queue.length, this.#maxInFlight - this.#inFlight); left > 0; left--)
+      void this.#send(this.#queue.shift() as Batch<Item, Result>);
+  };
 
   async #send({ items, resolvers }: Batch<Item, Result>): Promise<void> {
     this.#inFlight++;
     this.#wasAlone = items.length === 1 && this.#inFlight === 1;
     try {
       const results = await this.#run(items);
-      const handOut = (from: number, to: number): void => {
-        for (let index = from; index < to; index++) resolvers[index]?.(results[index] as Result);
-      };
       const middle = this.#stagger?.(results) ? items.length >> 1 : items.length;
-      handOut(0, middle);
+      handOut(resolvers, results, 0, middle);
       // Two turns: the first half's calls are sent in the one between.
-      if (middle < items.length) setImmediate(() => setImmediate(handOut, middle, items.length));
+      if (middle < items.length)
+        setImmediate(() => setImmediate(handOut, resolvers, results, middle, items.length));
     } catch (error) {
       const failure = Promise.reject(error);
       for (const resolve of resolvers) resolve(failure);
@@ -77,4 +82,13 @@ export class Coalescer<Item, Result> {
     this.#inFlight--;
     if (this.#queue.length > 0) this.#schedule();
   }
+}
+
+function handOut<Result>(
+  resolvers: ((result: Result) => void)[],
+  results: Result[],
+  from: number,
+  to: number,
+): void {
+  for (let index = from; index < to; index++) resolvers[index]?.(results[index] as Result);
 }

@@ -7,19 +7,39 @@ import type { Standing, Watched } from './watch/standing.ts';
 
 const MAX_KEY_CHARACTERS = 8192;
 
-export interface Request {
-  id: AnyId;
+/**
+ * Not an object literal. Those of misses live long, and V8 would then put those of hits into the old generation too,
+ * which costs a hit an eighth of its time.
+ */
+export class Request {
+  readonly id: AnyId;
   /** In the order of the cache's columns. */
-  values: string[];
-  key: string;
+  readonly values: string[];
+  readonly key: string;
   /** False if no change would delete the key, or other values spell it too. It is then neither read nor stored. */
-  cacheable: boolean;
+  readonly cacheable: boolean;
   /** False while a query's column types are unknown, so that the spelling may not be Postgres's. */
-  spelledRight: boolean;
+  readonly spelledRight: boolean;
   /** The cache's, when the key was spelled. */
-  standing: Standing;
+  readonly standing: Standing;
   /** It is not cacheable under any standing, since it must see a commit that the pipeline has yet to deal with. */
-  isDirect?: boolean;
+  readonly isDirect: boolean = false;
+
+  constructor(
+    id: AnyId,
+    values: string[],
+    key: string,
+    cacheable: boolean,
+    spelledRight: boolean,
+    standing: Standing,
+  ) {
+    this.id = id;
+    this.values = values;
+    this.key = key;
+    this.cacheable = cacheable;
+    this.spelledRight = spelledRight;
+    this.standing = standing;
+  }
 }
 
 export const direct = (request: Request): Request => ({ ...request, cacheable: false, isDirect: true });
@@ -74,7 +94,7 @@ export class KeyCodec {
       throw this.#invalid(`the key is longer than ${MAX_KEY_CHARACTERS} characters`);
     const cacheable =
       isValid && !standing.bypassed && (columns.length < 2 || templates[0].isUnambiguous(columns, values));
-    return { id, values, key, cacheable, spelledRight: !query || types !== undefined, standing };
+    return new Request(id, values, key, cacheable, !query || types !== undefined, standing);
   }
 
   /** False once the cache's standing has changed. Nothing may then be kept for the request. */

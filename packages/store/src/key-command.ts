@@ -1,11 +1,13 @@
+import { Buffer } from 'node:buffer';
 import { Command, Redis as Server } from 'ioredis';
 import type { Redis } from './topology/redis.ts';
 
-const WORTH_IT_FROM = 8;
+/** A socket takes a short text faster than bytes, and a long one slower. */
+const BYTES_FROM_KEYS = 8;
 
 /** What stands before an argument of this length. */
-const separator = (length: number): string => ['\r\n$', length, '\r\n'].join('');
-const SEPARATORS = Array.from({ length: 128 }, (_, length) => separator(length));
+const separator = (length: number): string => SEPARATORS[length] ?? `\r\n$${length}\r\n`;
+const SEPARATORS = Array.from({ length: 128 }, (_, length) => ['\r\n$', length, '\r\n'].join(''));
 
 /** ioredis copies, converts and measures each argument by itself, which for a list of keys is most of a command's cost. */
 class KeyCommand extends Command {
@@ -16,11 +18,11 @@ class KeyCommand extends Command {
 
   override toWritable(socket: object): string | Buffer {
     let text = `*${this.args.length + 1}${separator(this.name.length)}${this.name}`;
-    for (const key of this.args as string[]) text += (SEPARATORS[key.length] ?? separator(key.length)) + key;
+    for (const key of this.args as string[]) text += separator(key.length) + key;
     text += '\r\n';
     // The lengths are right only in ASCII.
-    const bytes = Buffer.from(text);
-    return bytes.length === text.length ? bytes : super.toWritable(socket);
+    if (Buffer.byteLength(text) !== text.length) return super.toWritable(socket);
+    return this.args.length < BYTES_FROM_KEYS ? text : Buffer.from(text, 'latin1');
   }
 }
 
@@ -37,9 +39,6 @@ export function sendKeys<Name extends keyof Replies>(
 ): Promise<Replies[Name]> {
   // A user's instance may be of another version of ioredis, or hold commands back in a pipeline. A URL may set a prefix.
   const isPlain = redis instanceof Server && !redis.options.enableAutoPipelining && !redis.options.keyPrefix;
-  const reply =
-    isPlain && keys.length >= WORTH_IT_FROM
-      ? redis.sendCommand(new KeyCommand(name, keys))
-      : redis[name](keys);
+  const reply = isPlain ? redis.sendCommand(new KeyCommand(name, keys)) : redis[name](keys);
   return reply as Promise<Replies[Name]>;
 }

@@ -1,13 +1,14 @@
 interface Pending {
   dueAt: number;
-  reject(error: Error): void;
+  /** Unset once the reply has come. */
+  reject: ((error: Error) => void) | undefined;
 }
 
 /** Gives replies a time limit, all with one timer: a timer each would cost a lone read a twentieth of its time. */
 export class Deadlines {
   readonly #timeoutMs: number;
-  /** Oldest first. */
-  readonly #pending = new Set<Pending>();
+  /** Oldest first. Not a Set, whose discarded tables would keep replies alive until a full garbage collection. */
+  readonly #pending: Pending[] = [];
   #timer: NodeJS.Timeout | undefined;
 
   constructor(timeoutMs: number) {
@@ -16,20 +17,25 @@ export class Deadlines {
 
   inTime<T>(reply: Promise<T>, askedAt: number): Promise<T> {
     return new Promise((resolve, reject) => {
-      const pending = { dueAt: askedAt + this.#timeoutMs, reject };
-      this.#pending.add(pending);
+      const pending: Pending = { dueAt: askedAt + this.#timeoutMs, reject };
+      this.#pending.push(pending);
       if (!this.#timer) this.#arm(this.#timeoutMs);
       reply.then(
         (value) => {
-          this.#pending.delete(pending);
+          this.#end(pending);
           resolve(value);
         },
         (error) => {
-          this.#pending.delete(pending);
+          this.#end(pending);
           reject(error);
         },
       );
     });
+  }
+
+  #end(pending: Pending): void {
+    pending.reject = undefined;
+    while (this.#pending.length > 0 && !this.#pending[0]?.reject) this.#pending.shift();
   }
 
   #arm(ms: number): void {
@@ -39,13 +45,13 @@ export class Deadlines {
 
   #expire(now: number): void {
     this.#timer = undefined;
-    for (const pending of this.#pending) {
-      if (pending.dueAt > now) {
-        this.#arm(pending.dueAt - now);
+    for (let oldest = this.#pending[0]; oldest; oldest = this.#pending[0]) {
+      if (oldest.dueAt > now) {
+        this.#arm(oldest.dueAt - now);
         return;
       }
-      this.#pending.delete(pending);
-      pending.reject(new Error(`no answer in ${this.#timeoutMs} ms`));
+      oldest.reject?.(new Error(`no answer in ${this.#timeoutMs} ms`));
+      this.#end(oldest);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { performance } from 'node:perf_hooks';
 import { backOffMs, describeError, RECONNECT } from '@freshet/runtime';
 import {
   isCluster,
@@ -131,6 +132,8 @@ export class RedisLink {
 
   #connect(url: string): Redis {
     const redis = new Server(url, { ...RECONNECTING, tls: tlsOfUrl(url) });
+    // Node overlooks the listener that ioredis prepends, and would buffer every reply for a tick.
+    redis.on('connect', () => redis.stream.on('data', () => {}));
     return redis.on('error', (error) => {
       // Only the message: ioredis attaches the command, which may be AUTH.
       this.#connectionError = new Error(describeError(error));
