@@ -1,19 +1,24 @@
-import { bytesOf, type Row } from '@freshet/model';
+import { bytesOf, type Cache, type Row } from '@freshet/model';
 import { Condition } from '@freshet/runtime';
 
-const MAX_BYTES = 4 * 1024 * 1024;
+// Rows are held until their second deletes are stored, in a job for each cache. With the same room for more
+// caches, the jobs would shrink, and their number would grow with the square of the caches.
+const MAX_BYTES = { least: 4 * 1024 * 1024, perCache: 128 * 1024, most: 16 * 1024 * 1024 };
 const MAX_BATCHES = 10_000;
 const MAX_PARKED_BYTES = 16 * 1024 * 1024;
 
 /** Bounds what a worker holds. When it has no room, it takes no more from Kafka or the slot. */
 export class Backpressure {
   readonly #changed = new Condition();
+  readonly #holdsByCache = new Map<Cache, number>();
   #bytes = 0;
   #batches = 0;
   #parkedBytes = 0;
 
   get hasRoom(): boolean {
-    return this.#bytes < MAX_BYTES && this.#batches < MAX_BATCHES;
+    const { least, perCache, most } = MAX_BYTES;
+    const maxBytes = Math.max(least, Math.min(this.#holdsByCache.size * perCache, most));
+    return this.#bytes < maxBytes && this.#batches < MAX_BATCHES;
   }
 
   get isCrowded(): boolean {
@@ -34,12 +39,20 @@ export class Backpressure {
   }
 
   /** Counts memory until `work` has settled. */
-  holdBytes<T>(bytes: number, work: Promise<T>): Promise<T> {
+  holdBytes<T>(bytes: number, work: Promise<T>, cache?: Cache): Promise<T> {
     this.#bytes += bytes;
+    if (cache) this.#countHold(cache, 1);
     return work.finally(() => {
       this.#bytes -= bytes;
+      if (cache) this.#countHold(cache, -1);
       this.#changed.notify();
     });
+  }
+
+  #countHold(cache: Cache, change: 1 | -1): void {
+    const holds = (this.#holdsByCache.get(cache) ?? 0) + change;
+    if (holds > 0) this.#holdsByCache.set(cache, holds);
+    else this.#holdsByCache.delete(cache);
   }
 
   /**

@@ -65,7 +65,7 @@ export class Invalidator {
     const { cache, watch, transactions } = changed;
     const bytes = transactions.reduce((sum, [, rows]) => sum + bytesOf(rows), 0);
     const deleted = this.#deleteNow(changed, this.#deleteFor(cache, watch, committedAt));
-    return this.#uses.backpressure.holdBytes(bytes, deleted).then(allOf);
+    return this.#uses.backpressure.holdBytes(bytes, deleted, cache).then(allOf);
   }
 
   /** With `hasRun`, only the sweeps that follow `xids` are left to do. */
