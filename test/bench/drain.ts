@@ -17,18 +17,18 @@ export async function drain(servers, size) {
     size.runs,
     (side) =>
       inWorld(servers, { kafka: side.kafka, rows }, (world) =>
-        side.start ? throughPipeline(world, side, backlogs, size) : throughRecvlogical(world, backlogs),
+        side.start ? throughPipeline(servers, world, side, size) : throughRecvlogical(world, backlogs),
       ),
   );
   return { ...report(sides, backlogs, size), sides };
 }
 
-async function throughPipeline(world, side, backlogs, size) {
+async function throughPipeline(servers, world, side, size) {
   const pipeline = await side.start(world);
-  await warmUp(world, size.warmUp);
+  await servers.warm(side, pipeline, () => warmUp(world, size.warmUp));
   const rates = [];
   const busy = [];
-  for (const backlog of backlogs) {
+  for (const backlog of backlogsOf(size)) {
     if ([EMBEDDED.name, THROUGH_KAFKA.name].includes(side.name)) await settle(world);
     const used = watchCpu([await walsender(world)]);
     const rate = await drainBacklog(world, backlog);

@@ -22,10 +22,15 @@ export async function latency(servers, size) {
         const pipeline = await side.start(world);
         // Connect's JVM is warm by then, so only Freshet has first seconds.
         const cold = FRESHET.includes(side.name) ? await measureDelays(world, firstSeconds) : undefined;
-        await warmUp(world, size.warmUp);
-        await measureDelays(world, settling);
+        const watchCompilers = await servers.warm(side, pipeline, async () => {
+          await warmUp(world, size.warmUp);
+          await measureDelays(world, settling);
+        });
         const warm = [];
-        for (const load of loads) warm.push(await measureDelays(world, load));
+        for (const load of loads) {
+          const compiling = watchCompilers();
+          warm.push({ ...(await measureDelays(world, load)), compiling: 100 * compiling() });
+        }
         pipeline.check();
         return { cold, warm };
       }),
@@ -38,7 +43,15 @@ function report(sides, size) {
   const [shipped, tuned] = [SHIPPED, TUNED].map((peer) => sides.find(({ name }) => name === peer));
   const tables = size.rates.map((rate, index) => ({
     title: `Commit to delete at ${count(rate)} transactions/s, for ${size.seconds} s a run`,
-    header: ['Side', 'p50', 'p99', 'Rate reached', 'Mean start lag', 'Runs that held the rate'],
+    header: [
+      'Side',
+      'p50',
+      'p99',
+      'Rate reached',
+      'Mean start lag',
+      'Runs that held the rate',
+      'JVMs compiling, % of a core',
+    ],
     rows: sides.map(({ name, runs }) => {
       const all = (field) => runs.map((run) => run.warm[index][field]);
       return [
@@ -48,6 +61,7 @@ function report(sides, size) {
         spread('rate', all('perSecond')),
         `up to ${spell('ms', Math.max(...all('lagMs')))}`,
         `${all('held').filter(Boolean).length} of ${runs.length}`,
+        name === EMBEDDED.name ? '' : spread('count', all('compiling')),
       ];
     }),
   }));

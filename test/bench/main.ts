@@ -16,7 +16,7 @@ import { orms } from './orms.ts';
 import { penetration } from './penetration.ts';
 import { race } from './race.ts';
 import { SHIPPED, TUNED } from './sides/pipelines.ts';
-import { FULL, QUICK, SMOKE } from './sizes.ts';
+import { COMPILING, FULL, QUICK, SMOKE } from './sizes.ts';
 import { stampede } from './stampede.ts';
 import { tracked } from './tracked.ts';
 import { warmup } from './warmup.ts';
@@ -68,7 +68,8 @@ function readArguments() {
   if (scale !== 'full' && values.publish) throw new Error('Only full results are for publishing.');
   if (process.platform !== 'linux') throw new Error('The benchmarks read /proc, so they need Linux.');
   const debeziums = values['no-debezium'] ? [] : values.quick ? [TUNED] : [SHIPPED, TUNED];
-  return { ...values, scale, debeziums, names: positionals.length > 0 ? positionals : known };
+  const names = positionals.length > 0 ? positionals : known;
+  return { ...values, scale, debeziums, compiling: COMPILING[scale], names };
 }
 
 function print(name, result) {

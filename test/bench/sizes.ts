@@ -1,4 +1,4 @@
-/** How much work each benchmark does. The whole of FULL takes about an hour on two cores. */
+/** How much work each benchmark does. The whole of FULL takes about an hour and a half on two cores. */
 export const FULL = {
   drain: { runs: 5, warmUp: 20_000, inLarge: 200_000, inSmall: 60_000 },
   cold: { runs: 5, transactions: 600 },
@@ -14,7 +14,7 @@ export const FULL = {
   wildcards: { runs: 3, unrelated: 1_000_000, rate: 100, seconds: 4 },
   stampede: { runs: 3, processes: 4, readers: 250 },
   growth: { runs: 5, rows: 10_000_000, rowsForCaches: 5000, wideRows: 3000 },
-  writes: { runs: 5, seconds: 4 },
+  writes: { runs: 5, leadInSeconds: 8, seconds: 4 },
   workers: { runs: 3, warmUp: 20_000, rows: 200_000 },
   penetration: { rows: 100_000 },
   warmup: { runs: 3, rows: 1_000_000 },
@@ -27,7 +27,7 @@ export const QUICK = {
   latency: { runs: 1, rates: [500, 5000], warmUp: 20_000, settlingSeconds: 3, seconds: 2 },
   hits: { runs: 3, keys: 5000, ms: 200 },
   growth: { runs: 1, rowsForCaches: 5000 },
-  writes: { runs: 1, seconds: 2 },
+  writes: { runs: 1, leadInSeconds: 1, seconds: 2 },
 };
 
 /** Enough to show that the harness works. Its figures mean nothing. */
@@ -46,8 +46,15 @@ export const SMOKE = {
   wildcards: { runs: 1, unrelated: 10_000, rate: 50, seconds: 1 },
   stampede: { runs: 2, processes: 2, readers: 20 },
   growth: { runs: 1, rows: 50_000, rowsForCaches: 100, wideRows: 100 },
-  writes: { runs: 1, seconds: 1 },
+  writes: { runs: 1, leadInSeconds: 1, seconds: 1 },
   workers: { runs: 1, warmUp: 2000, rows: 20_000 },
   penetration: { rows: 2000 },
   warmup: { runs: 1, rows: 5000 },
+};
+
+/** For how long new rounds of warming may begin while a JVM still compiles: on a new broker, and before each run. */
+export const COMPILING = {
+  full: { brokerSeconds: 120, runSeconds: 20 },
+  quick: { brokerSeconds: 0, runSeconds: 0 },
+  smoke: { brokerSeconds: 1, runSeconds: 0 },
 };

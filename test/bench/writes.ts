@@ -94,7 +94,7 @@ function costsTable(sides) {
   };
 }
 
-export async function writes(servers, { runs, seconds }) {
+export async function writes(servers, { runs, leadInSeconds, seconds }) {
   const attached = [NOTHING, RECVLOGICAL, freshet(EMBEDDED), freshet(THROUGH_KAFKA), BARE];
   const sides = await interleave(attached, runs, (side) =>
     inWorld(servers, { kafka: side.kafka, rows: ROWS }, async (world) => {
@@ -104,7 +104,7 @@ export async function writes(servers, { runs, seconds }) {
         Reader: pids,
         Broker: [side.kafka && (await servers.kafka()).pid()].filter(Boolean),
       };
-      const leadIn = await pgbench(world, SCRIPT, ['--time=1']);
+      const leadIn = await pgbench(world, SCRIPT, [`--time=${leadInSeconds}`]);
       const used = await watchParts(world, parts);
       const { transactions, perSecond } = await pgbench(world, SCRIPT, [`--time=${seconds}`]);
       const ended = performance.now();
@@ -115,7 +115,7 @@ export async function writes(servers, { runs, seconds }) {
   );
   const rate = (run) => run.perSecond;
   const table = {
-    title: `One-row updates from ${CLIENTS} pgbench clients, flat out for ${seconds} s a run`,
+    title: `One-row updates from ${CLIENTS} pgbench clients, flat out for ${seconds} s a run, after ${leadInSeconds} uncounted`,
     header: ['Attached', 'Transactions', 'To pg_recvlogical', 'Caught up and checked after'],
     rows: sides.map((side, index) => [
       side.name,

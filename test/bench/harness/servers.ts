@@ -2,6 +2,7 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { startDebezium, startKafka, startPostgres, startRedis } from '@freshet/testing';
 import { Redis } from 'ioredis6';
 import pg from 'pg';
+import { untilCompiled, warmBroker, watchCompilers } from './jvm.ts';
 
 // What kafka-run-class.sh gives every Kafka program. The first two undo the test kit's quick start.
 const SHIPPED_JVM = [
@@ -30,7 +31,7 @@ async function startBroker() {
 }
 
 /** Postgres now, and each JVM when a side first asks for it. JVMs stay up, and warm, between runs. */
-export async function lazyServers({ debeziums }) {
+export async function lazyServers({ debeziums, compiling }) {
   // A local process, so that its walsenders can be paused. No checkpoint falls into a measurement.
   const settings = { max_wal_size: '16GB', checkpoint_timeout: '1h' };
   const postgres = await startPostgres({ local: true, settings });
@@ -39,11 +40,22 @@ export async function lazyServers({ debeziums }) {
     if (!started.has(name)) started.set(name, await start());
     return started.get(name);
   };
-  const kafka = () => once('kafka', startBroker);
+  const kafka = async () => {
+    const isNew = !started.has('kafka');
+    const broker = await once('kafka', startBroker);
+    if (isNew) await warmBroker(broker, compiling.brokerSeconds);
+    return broker;
+  };
   return {
     postgres,
     kafka,
     debeziums,
+    /** Warms a pipeline with `round`. Returns a way to watch its JVMs' compilers. */
+    async warm(side, { pids }, round) {
+      const all = side.kafka ? [...pids, (await kafka()).pid()] : pids;
+      await untilCompiled(all, compiling.runSeconds, round);
+      return () => watchCompilers(all);
+    },
     /** One Connect worker per name, so that each has a heap and a JIT profile of its own. */
     connect: (name) =>
       once(name, async () =>
