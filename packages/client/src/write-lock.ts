@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Cache } from '@freshet/model';
 import { type BackOff, poll, whileRenewing } from '@freshet/runtime';
 import { extendWriteLock, newToken, releaseWriteLock, takeWriteLock } from '@freshet/store';

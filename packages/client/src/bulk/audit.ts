@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { isDeepStrictEqual } from 'node:util';
 import { describeError } from '@freshet/runtime';
 import { parseEntry, StaleKeys } from '@freshet/store';

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { keysPerSecond } from '@freshet/model';
 import { pause } from '@freshet/runtime';
 import type { CacheState } from '../cache-state.ts';

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { DURATION_HINT, parseDuration } from '@freshet/model';
 import { FreshetError } from '../errors.ts';
 import type { Request } from '../key-codec.ts';

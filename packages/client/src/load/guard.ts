@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Cache } from '@freshet/model';
 import { describeError, RateWindow } from '@freshet/runtime';
 import {

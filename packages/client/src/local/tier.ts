@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Keyed, LocalSettings } from '@freshet/model';
 import { LRUCache } from 'lru-cache';
 import type { DependencyCheck } from '../read/dependency-check.ts';

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { CacheState } from '../cache-state.ts';
 import type { Request } from '../key-codec.ts';
 import { copyJson } from '../local/copy.ts';

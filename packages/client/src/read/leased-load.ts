@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { type Cache, MAX_VALUE_CHARACTERS } from '@freshet/model';
 import { type Filled, lifetimeOf } from '@freshet/store';
 import type { ClientContext } from '../context.ts';

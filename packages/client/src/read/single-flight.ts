@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Entry, newFillId, owns, parseEntry, writeLockKey } from '@freshet/store';
 import { FreshetError } from '../errors.ts';

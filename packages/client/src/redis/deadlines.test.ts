@@ -1,9 +1,16 @@
+import { performance } from 'node:perf_hooks';
 import { deferred } from '@freshet/runtime';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Deadlines } from './deadlines.ts';
 
-beforeEach(() => vi.useFakeTimers());
-afterEach(() => vi.useRealTimers());
+beforeEach(() => {
+  vi.useFakeTimers();
+  vi.spyOn(performance, 'now').mockImplementation(() => Date.now());
+});
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+});
 
 test('each reply has its own time, in whatever order they come', async () => {
   const deadlines = new Deadlines(100);

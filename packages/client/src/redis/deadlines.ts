@@ -1,3 +1,5 @@
+import { performance } from 'node:perf_hooks';
+
 interface Pending {
   dueAt: number;
   /** Unset once the reply has come. */

@@ -2,6 +2,7 @@
 // AsyncLocalStorage that is in use slows every promise, so all this is on only while a tracked function runs.
 
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { performance } from 'node:perf_hooks';
 import { promiseHooks } from 'node:v8';
 import type { Recording } from './recording.ts';
 

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { isResult } from '@freshet/model';
 import { parseJson } from '@freshet/runtime';
 import { parseEntry } from '@freshet/store';

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Cache, Dependencies } from '@freshet/model';
 import { deferred } from '@freshet/runtime';
 import type { Needs } from '@freshet/track';

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Cache } from '@freshet/model';
 import { abortable, Batcher } from '@freshet/runtime';
 import { Definitions, Watermark } from '@freshet/store';
