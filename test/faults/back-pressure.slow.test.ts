@@ -58,3 +58,30 @@ test('kafka: they wait in Postgres while Kafka is down, and in Kafka while Redis
   expect(await world.keys()).toEqual([]);
   expect(await world.slot()).toMatchObject({ active_pid });
 });
+
+test('kafka: a worker with rows of 128 caches, and so the most room, fits in 120 MB', async () => {
+  const broker = await startKafka();
+  onTestFinished(() => broker.stop());
+  const names = Array.from({ length: 128 }, (_, index) => `c${index}`);
+  const caches = Object.fromEntries(names.map((name) => [name, { table: 'articles', key: `${name}:{id}` }]));
+  const world = await scenario({
+    schema: 'CREATE TABLE articles (id int PRIMARY KEY)',
+    caches,
+    kafka: broker.url,
+  });
+  await world.start({ role: 'relay' });
+  const worker = await world.start({ role: 'worker', nodeArgs: ['--max-old-space-size=120'] });
+  await world.sync();
+  const sweeps = worker.sweeps();
+  await world.fill(names.flatMap((name) => [`${name}:1`, `${name}:10000`]));
+  await world.redis.acl('SETUSER', 'default', '-unlink');
+  await world.sql('INSERT INTO articles SELECT generate_series(1, 10000)');
+  await worker.logged(/Redis at .* is unavailable/);
+  const [{ lsn }] = await world.sql('SELECT pg_current_wal_lsn() AS lsn');
+  const isConfirmed =
+    'SELECT FROM pg_replication_slots WHERE database = current_database() AND confirmed_flush_lsn >= $1';
+  await waitFor('Kafka to have it all', async () => (await world.sql(isConfirmed, [lsn])).length > 0);
+  await world.redis.acl('SETUSER', 'default', '+unlink');
+  await world.sync();
+  expect([await world.keys(), worker.sweeps()]).toEqual([[], sweeps]);
+});

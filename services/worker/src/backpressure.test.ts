@@ -27,16 +27,16 @@ test.each([
   expect(fill(backpressure)).toBe(megabytes);
 });
 
-test('a cache adds room until the last of its rows is done', async () => {
+test('finishing work takes no room away, and the room is small again afterwards', async () => {
   const backpressure = new Backpressure();
-  const caches = Array.from({ length: 64 }, () => ({}));
-  const [first, second] = [deferred(), deferred()].map(({ promise, resolve }) => {
-    const held = caches.map((cache) => backpressure.holdBytes(0, promise, cache));
+  const hold = (bytes, caches) => {
+    const { promise, resolve } = deferred();
+    const held = Array.from({ length: caches }, () => backpressure.holdBytes(bytes, promise, {}));
     return () => Promise.all([resolve(), ...held]);
-  });
-  backpressure.holdBytes(4 * MB, never);
-  await first();
+  };
+  const [finishMany, finishLarge] = [hold(1, 64), hold(5 * MB, 1)];
+  await finishMany();
   expect(backpressure.hasRoom).toBe(true);
-  await second();
-  expect(backpressure.hasRoom).toBe(false);
+  await finishLarge();
+  expect(fill(backpressure)).toBe(4);
 });

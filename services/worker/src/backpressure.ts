@@ -10,14 +10,15 @@ const MAX_PARKED_BYTES = 16 * 1024 * 1024;
 /** Bounds what a worker holds. When it has no room, it takes no more from Kafka or the slot. */
 export class Backpressure {
   readonly #changed = new Condition();
-  readonly #holdsByCache = new Map<Cache, number>();
+  /** Forgotten only while there is room without them, so that finishing work never takes room away. */
+  readonly #caches = new Set<Cache>();
   #bytes = 0;
   #batches = 0;
   #parkedBytes = 0;
 
   get hasRoom(): boolean {
     const { least, perCache, most } = MAX_BYTES;
-    const maxBytes = Math.max(least, Math.min(this.#holdsByCache.size * perCache, most));
+    const maxBytes = Math.max(least, Math.min(this.#caches.size * perCache, most));
     return this.#bytes < maxBytes && this.#batches < MAX_BATCHES;
   }
 
@@ -41,18 +42,12 @@ export class Backpressure {
   /** Counts memory until `work` has settled. */
   holdBytes<T>(bytes: number, work: Promise<T>, cache?: Cache): Promise<T> {
     this.#bytes += bytes;
-    if (cache) this.#countHold(cache, 1);
+    if (cache) this.#caches.add(cache);
     return work.finally(() => {
       this.#bytes -= bytes;
-      if (cache) this.#countHold(cache, -1);
+      if (this.#bytes < MAX_BYTES.least) this.#caches.clear();
       this.#changed.notify();
     });
-  }
-
-  #countHold(cache: Cache, change: 1 | -1): void {
-    const holds = (this.#holdsByCache.get(cache) ?? 0) + change;
-    if (holds > 0) this.#holdsByCache.set(cache, holds);
-    else this.#holdsByCache.delete(cache);
   }
 
   /**
