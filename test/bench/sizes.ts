@@ -52,9 +52,9 @@ export const SMOKE = {
   warmup: { runs: 1, rows: 5000 },
 };
 
-/** For how long new rounds of warming may begin while a JVM still compiles: on a new broker, and before each run. */
+/** For how long new rounds of warming may begin while a JVM still compiles: for a new broker or side, and before its later runs. */
 export const COMPILING = {
-  full: { brokerSeconds: 120, runSeconds: 20 },
-  quick: { brokerSeconds: 0, runSeconds: 0 },
-  smoke: { brokerSeconds: 1, runSeconds: 0 },
+  full: { firstSeconds: 90, laterSeconds: 15 },
+  quick: { firstSeconds: 0, laterSeconds: 0 },
+  smoke: { firstSeconds: 1, laterSeconds: 0 },
 };

@@ -6,12 +6,16 @@ export function percentile(values, rank) {
   return sorted[Math.max(0, Math.ceil((sorted.length * rank) / 100) - 1)];
 }
 
-/** Measures every side once per run, and starts each run one side further on. Adds `runs` to each side. */
+/**
+ * Measures every side once per run, and adds `runs` to each. Each run starts one side further on, and after a
+ * full circle the order turns round, so that no side always follows the same other.
+ */
 export async function interleave(sides, runs, measure) {
   const results = sides.map((side) => ({ ...side, runs: [] }));
   for (let run = 0; run < runs; run++) {
     for (let turn = 0; turn < sides.length; turn++) {
-      const side = results[(run + turn) % sides.length];
+      const isBackwards = Math.floor(run / sides.length) % 2 === 1;
+      const side = results[(run + (isBackwards ? sides.length - 1 - turn : turn)) % sides.length];
       if (process.stderr.isTTY) process.stderr.write(`\x1b[K${side.name}, run ${run + 1} of ${runs}\r`);
       side.runs.push(await measure(side, run));
     }

@@ -10,6 +10,8 @@ const SHIPPED_JVM = [
   ...['-XX:+UseG1GC', '-XX:MaxGCPauseMillis=20', '-XX:InitiatingHeapOccupancyPercent=35'],
   ...['-XX:+ExplicitGCInvokesConcurrent', '-XX:MaxInlineLevel=15', '-Djava.awt.headless=true'],
 ];
+// The JVM would otherwise end compiler threads whose CPU time is being read.
+const JVM = [...SHIPPED_JVM, '-XX:-UseDynamicNumberOfCompilerThreads'];
 // From kafka-server-start.sh and connect-standalone.sh.
 const BROKER_HEAP = ['-Xms1G', '-Xmx1G'];
 const CONNECT_HEAP = ['-Xms256M', '-Xmx2G'];
@@ -17,7 +19,7 @@ const CONNECT_HEAP = ['-Xms256M', '-Xmx2G'];
 async function startBroker() {
   const before = process.env._JAVA_OPTIONS;
   // The JVM reads this variable after its command line, so it wins.
-  process.env._JAVA_OPTIONS = [...SHIPPED_JVM, ...BROKER_HEAP].join(' ');
+  process.env._JAVA_OPTIONS = [...JVM, ...BROKER_HEAP].join(' ');
   try {
     // Another program can take a port between its choice and the broker's bind.
     return await startKafka().catch((error) => {
@@ -36,6 +38,7 @@ export async function lazyServers({ debeziums, compiling }) {
   const settings = { max_wal_size: '16GB', checkpoint_timeout: '1h' };
   const postgres = await startPostgres({ local: true, settings });
   const started = new Map();
+  const warmed = new Set();
   const once = async (name, start) => {
     if (!started.has(name)) started.set(name, await start());
     return started.get(name);
@@ -43,7 +46,7 @@ export async function lazyServers({ debeziums, compiling }) {
   const kafka = async () => {
     const isNew = !started.has('kafka');
     const broker = await once('kafka', startBroker);
-    if (isNew) await warmBroker(broker, compiling.brokerSeconds);
+    if (isNew) await warmBroker(broker, compiling.firstSeconds);
     return broker;
   };
   return {
@@ -53,13 +56,18 @@ export async function lazyServers({ debeziums, compiling }) {
     /** Warms a pipeline with `round`. Returns a way to watch its JVMs' compilers. */
     async warm(side, { pids }, round) {
       const all = side.kafka ? [...pids, (await kafka()).pid()] : pids;
-      await untilCompiled(all, compiling.runSeconds, round);
+      await untilCompiled(
+        all,
+        warmed.has(side.name) ? compiling.laterSeconds : compiling.firstSeconds,
+        round,
+      );
+      warmed.add(side.name);
       return () => watchCompilers(all);
     },
     /** One Connect worker per name, so that each has a heap and a JIT profile of its own. */
     connect: (name) =>
       once(name, async () =>
-        startDebezium({ kafka: (await kafka()).url, jvmArguments: [...SHIPPED_JVM, ...CONNECT_HEAP] }),
+        startDebezium({ kafka: (await kafka()).url, jvmArguments: [...JVM, ...CONNECT_HEAP] }),
       ),
     stop: () => Promise.all([postgres, ...started.values()].map((server) => server.stop())),
   };
