@@ -7,6 +7,7 @@ import { percentile } from './runs.ts';
 // Sent at the same rate, ahead of the measured ones.
 const LEAD_IN_SECONDS = 1;
 export const NOTIFYING = { 'notify-keyspace-events': 'Kg' };
+const WORD = { ...PATIENT, timeoutMs: 60_000 };
 const HELD = { shareOfRate: 0.9, lagMs: 20 };
 
 // Each row is written once, and keeps the time of that as its title.
@@ -56,7 +57,15 @@ export async function measureDelays(world, load) {
     'SELECT id::text AS key, title::float8 AS at FROM articles WHERE id BETWEEN $1 AND $2 ORDER BY 2',
     [first, last],
   );
-  await waitFor('word of every delete', () => written.every(({ key }) => deletedAt.has(key)), PATIENT);
+  const keys = written.map(({ key }) => key);
+  const isCached = async () => (await world.redis.exists(keys.map((key) => prefix + key))) > 0;
+  await waitFor('word of every delete', () => keys.every((key) => deletedAt.has(key)), WORD).catch(
+    async (cause) => {
+      throw new Error((await isCached()) ? 'A key was not deleted.' : 'A key had gone before its change.', {
+        cause,
+      });
+    },
+  );
   events.disconnect();
 
   const delays = written.slice(uncounted).map(({ key, at }) => deletedAt.get(key) - at);
