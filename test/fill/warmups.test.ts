@@ -257,6 +257,7 @@ test.each(['noeviction', 'allkeys-lru'])('it stops when Redis is full (%s)', asy
     code: 1,
     stdout: expect.stringContaining('Redis is full'),
   });
+  expect(await world.redis.info('stats')).toMatch(/^evicted_keys:0\s/m);
   await setPrice(world, 1, 2);
   await world.gone('product:1');
 });

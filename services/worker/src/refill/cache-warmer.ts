@@ -12,6 +12,11 @@ const BYTES_PER_BATCH = 1024 * 1024;
 const ATTEMPTS = 3;
 const BETWEEN_ATTEMPTS: BackOff = { ...RECONNECT, firstMs: 800 };
 const FULL_AT = 0.95;
+/** For the batches in flight, which Redis holds once as commands and once as values. */
+const SPARE_BYTES = 2 * BATCHES_IN_FLIGHT * BYTES_PER_BATCH;
+
+const fullAt = (maxBytes: number): number =>
+  Math.min(FULL_AT * maxBytes, Math.max(maxBytes - SPARE_BYTES, maxBytes / 2));
 
 class RedisFullError extends Error {
   constructor() {
@@ -123,7 +128,7 @@ export class CacheWarmer {
     this.#checked += keys.length;
     // Asked first, since a Redis that evicts would never say so, and would drop keys that are being read.
     const { usedBytes, maxBytes } = await readMemory(this.#access.redis.connection);
-    if (maxBytes > 0 && usedBytes > FULL_AT * maxBytes) throw new RedisFullError();
+    if (maxBytes > 0 && usedBytes > fullAt(maxBytes)) throw new RedisFullError();
     const { filled, bytes, failed, requested = 0 } = await this.#filler.fill(keys, { ahead: false });
     if (failed[0]) throw failed[0].error;
     this.#requests = { made: this.#requests.made + requested, filled: this.#requests.filled + filled };
