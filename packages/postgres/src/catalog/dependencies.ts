@@ -165,8 +165,8 @@ function dependenciesOf(
       if (!table) continue; // dropped just now
       const use = useOf(table);
       use.whole ||= whole;
-      for (const { name } of table.columns)
-        if (columns.has(name) || reach.words.has(name)) use.named.add(name);
+      for (const { name, number } of table.columns)
+        if (columns.has(number) || reach.words.has(name)) use.named.add(name);
     }
   }
   for (const use of [...tables.values()]) {

@@ -23,8 +23,8 @@ export interface RelationUse {
   relation: SqlObject;
   /** Every column counts, a new one too. */
   whole: boolean;
-  /** Those that views use. */
-  columns: Set<string>;
+  /** Those that views use. By number, since a column may have been renamed after its table was read. */
+  columns: Set<number>;
 }
 
 /** All that a statement's result can depend on, through any number of views and functions. */
@@ -85,12 +85,12 @@ function follow(statement: Statement, catalog: SqlObjects, namesOf: (sql: string
   };
   const path = [...statement.schemas, ...catalog.searchPath];
 
-  const useRelation = (relation: SqlObject, whole: boolean, column?: string | null): void => {
-    const use = reach.relations.get(relation.oid) ?? { relation, whole, columns: new Set<string>() };
+  const useRelation = (relation: SqlObject, whole: boolean, column = 0): void => {
+    const use = reach.relations.get(relation.oid) ?? { relation, whole, columns: new Set<number>() };
     reach.relations.set(relation.oid, use);
     reach.objects.add(relation);
     use.whole ||= whole;
-    if (column) use.columns.add(column);
+    if (column > 0) use.columns.add(column);
   };
 
   const readCode = (text: string, language: string, schemas: string[], starsCount: boolean): void => {

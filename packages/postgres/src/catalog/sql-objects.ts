@@ -16,8 +16,8 @@ export interface SqlObject {
   version: string;
   /** Of a function whose body Postgres keeps as text. */
   body: { language: string; text: string; settings: string[] | null } | null;
-  /** What Postgres knows it to depend on, with the column of a relation. */
-  uses: [kind: ObjectKind, oid: number, column: string | null][] | null;
+  /** What Postgres knows it to depend on, with the number of a relation's column, or 0. */
+  uses: [kind: ObjectKind, oid: number, column: number][] | null;
   /** It takes some relation's row as one value, which `uses` does not show. */
   usesWholeRow: boolean;
   /** It calls one of `LISTS_LABELS`, which `uses` does not show either. */
@@ -40,10 +40,9 @@ export const FIRST_OWN_OID = 16384;
 const usesOf = (catalog: string, oid: string): string => `(
   SELECT json_agg(json_build_array(
       CASE d.refclassid WHEN 'pg_class'::regclass THEN 'relation' WHEN 'pg_type'::regclass THEN 'type' ELSE 'function' END,
-      coalesce(o.oprcode::oid, d.refobjid)::int8, a.attname) ORDER BY d.refclassid, d.refobjid, d.refobjsubid)
+      coalesce(o.oprcode::oid, d.refobjid)::int8, d.refobjsubid) ORDER BY d.refclassid, d.refobjid, d.refobjsubid)
   FROM pg_depend d
   LEFT JOIN pg_operator o ON d.refclassid = 'pg_operator'::regclass AND o.oid = d.refobjid
-  LEFT JOIN pg_attribute a ON d.refobjsubid > 0 AND a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
   WHERE d.classid = '${catalog}'::regclass AND d.objid = ${oid} AND d.deptype = 'n'
     AND d.refclassid IN ('pg_class'::regclass, 'pg_type'::regclass, 'pg_proc'::regclass, 'pg_operator'::regclass))`;
 
