@@ -119,12 +119,14 @@ test('one row fans out to many keys, and many rows share a statement', async () 
 });
 
 test('a lookup that fails says why, and sweeps', async () => {
-  const world = await scenario({ schema: SHOP, caches: product(LOOKUP) });
+  // It fails for a row. If the schema broke it, the catalog check might suspend the cache first.
+  const lookup = 'select id / (id - 3) as id from products where category_id = {categories.id}';
+  const world = await scenario({ schema: SHOP, caches: product({ table: 'categories', lookup }) });
   const freshet = await world.start();
-  await world.sql('ALTER TABLE products RENAME category_id TO kind');
   expect(await deletedBy(world, "UPDATE categories SET name = 'x' WHERE id = 'b'")).toEqual([1, 2, 3, 4]);
+  await freshet.logged(/^Sweeping/);
   expect(freshet.warnings().slice(0, 2)).toMatchObject([
-    { msg: expect.stringContaining('"category_id" does not exist') },
+    { msg: expect.stringContaining('failed: division by zero') },
     { reason: 'lookup-failed' },
   ]);
 });
