@@ -24,7 +24,7 @@ function start() {
     delivered: (lsn) => positions.push(Number(lsn)),
     congested: (congested) => congestion.push(congested),
   };
-  const pace = { noteCommit: vi.fn(), noteBatch: vi.fn(), rest: vi.fn() };
+  const pace = { noteBatch: vi.fn(), rest: vi.fn() };
   const outbox = new Outbox(sink, progress, pace);
   const halt = new AbortController();
   const running = outbox.run(halt.signal).catch((error) => error);
@@ -79,7 +79,6 @@ test('a batch fills for as long as the pace rests, unless it is full', async () 
   commit(3, FILLS_A_BATCH);
   await takeBatch();
   expect(deliveries.map(({ xids }) => xids)).toEqual([[1, 2], [3]]);
-  expect(pace.noteCommit.mock.calls).toEqual([[1001], [1002], [1003]]);
   expect(pace.noteBatch).toHaveBeenCalledTimes(2);
 });
 

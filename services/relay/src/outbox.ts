@@ -56,7 +56,6 @@ export class Outbox {
 
   begin(committedAt: number): void {
     this.#committedAt = committedAt;
-    this.#pace.noteCommit(committedAt);
   }
 
   addRow(cache: Cache, xid: number, row: Row, watch?: number, origin?: Origin): void {

@@ -1,28 +1,43 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Pace } from './pace.ts';
 
-beforeEach(() => vi.useFakeTimers({ toFake: ['Date', 'performance'] }));
+beforeEach(() => vi.useFakeTimers({ toFake: ['performance'] }));
 afterEach(() => vi.useRealTimers());
 
-/** One that has seen this rate for a second, and has just sent a batch. */
-function paced(perSecond, { lagMs = 0, holdsUpCommits = false } = {}) {
-  const pauses = [];
-  const pace = new Pace({ setPaused: (paused) => pauses.push(paused), holdsUpCommits: () => holdsUpCommits });
-  for (let batch = 0; batch < 100; batch++) {
-    vi.advanceTimersByTime(10);
-    for (let commit = 0; commit < perSecond / 100; commit++) pace.noteCommit(Date.now() - lagMs);
-    pace.noteBatch();
-  }
-  return { pace, pauses };
+/** One that has seen this many messages for a second, and has just sent a batch. */
+function paced(perSecond, { holdsUpCommits = false } = {}) {
+  const stream = { messages: 0, gapMs: 0, pauses: [] };
+  const pace = new Pace({
+    messages: () => stream.messages,
+    takeLongestGapMs: () => stream.gapMs,
+    setPaused: (paused) => stream.pauses.push(paused),
+    holdsUpCommits: () => holdsUpCommits,
+  });
+  const run = (ms) => {
+    for (let batch = 0; batch < ms / 10; batch++) {
+      vi.advanceTimersByTime(10);
+      stream.messages += perSecond / 100;
+      pace.noteBatch();
+    }
+  };
+  run(1000);
+  /** Whether the stream is paused in a rest that follows a gap of this length. */
+  const pauses = async (gapMs = 0) => {
+    Object.assign(stream, { gapMs, pauses: [] });
+    await pace.rest(AbortSignal.abort());
+    expect([[], [true, false]]).toContainEqual(stream.pauses);
+    return stream.pauses.length > 0;
+  };
+  return { pace, stream, run, pauses };
 }
 
 test.each([
-  [500, 0],
-  [5000, 2],
-  [10_000, 7],
-  [20_000, 25],
-  [100_000, 25],
-])('at %i transactions a second, batches are about %d ms apart', (perSecond, ms) => {
+  [1500, 0],
+  [15_000, 2],
+  [21_000, 7],
+  [30_000, 25],
+  [300_000, 25],
+])('at %i messages a second, batches are about %d ms apart', (perSecond, ms) => {
   const { pace } = paced(perSecond);
   expect(pace.restMs).toBeCloseTo(ms, 0);
   vi.advanceTimersByTime(25);
@@ -30,20 +45,27 @@ test.each([
 });
 
 test('after a quiet spell, a change waits for nothing', () => {
-  const { pace } = paced(100_000);
+  const { pace, stream } = paced(300_000);
   vi.advanceTimersByTime(1000);
-  pace.noteCommit(Date.now());
+  stream.messages += 3;
   pace.noteBatch();
   expect(pace.restMs).toBeLessThan(0.1);
 });
 
 test.each([
-  ['a busy stream is not read meanwhile', 10_000, {}, [true, false]],
-  ['a quiet one is', 500, {}, []],
-  ['so is a backlog', 10_000, { lagMs: 300 }, []],
-  ['so is one that commits wait for', 10_000, { holdsUpCommits: true }, []],
+  ['a busy stream is not read meanwhile', 30_000, {}, true],
+  ['a quiet one is', 1500, {}, false],
+  ['so is one that commits wait for', 30_000, { holdsUpCommits: true }, false],
 ])('%s', async (_, perSecond, options, expected) => {
-  const { pace, pauses } = paced(perSecond, options);
-  await pace.rest(new AbortController().signal);
-  expect(pauses).toEqual(expected);
+  expect(await paced(perSecond, options).pauses()).toBe(expected);
+});
+
+test('pauses that keep Postgres waiting end for two seconds, and a gap now and then ends none', async () => {
+  const { pauses, run } = paced(300_000);
+  for (const gapMs of [20, 20, 20, 1, 20, 20, 20]) expect(await pauses(gapMs)).toBe(true);
+  expect(await pauses(20)).toBe(false);
+  run(1990);
+  expect(await pauses()).toBe(false);
+  run(10);
+  expect(await pauses(20)).toBe(true);
 });

@@ -1,63 +1,74 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pause } from '@freshet/runtime';
 
-/** A commit counts for less as it ages, and for about a third after this long. */
+/** A message counts for less as it ages, and for about a third after this long. */
 const MEMORY_MS = 100;
 const LONGEST_MS = 25;
-/** Commits a second. Below this the wait falls with the square, since at a moderate rate the delay matters more. */
-const LONGEST_FROM = 20_000;
-const BEHIND_FROM_MS = 250;
+/** Messages a second, of which a 1-row transaction has three. Below this the wait falls steeply, as the delay matters more. */
+const LONGEST_FROM = 30_000;
+/** If Postgres stops sending for this long in each of several pauses in a row, they seem to fill the connection's buffers. */
+const STALL = { ms: 5, inARow: 4 };
+const UNPAUSED_MS = 2000;
 
 interface Stream {
+  /** How many messages have been read so far. */
+  messages(): number;
+  /** The longest time in which Postgres sent nothing, since the last call. */
+  takeLongestGapMs(): number;
   setPaused(paused: boolean): void;
   /** Whether the application's commits wait until they have been read. */
   holdsUpCommits(): boolean;
 }
 
 /**
- * Spaces batches by how busy the stream is. A batch costs several round trips however few rows it has, so a stream
- * of small transactions would otherwise take all the CPU time that it can get, perhaps from Postgres.
+ * Spaces batches by how busy the stream is. A batch costs several round trips however few rows it has, so a busy
+ * stream would otherwise take all the CPU time that it can get, perhaps from Postgres.
  */
 export class Pace {
   readonly #stream: Stream;
-  #recentCommits = 0;
-  #newCommits = 0;
-  #committedAt = 0;
+  #recentMessages = 0;
+  #counted = 0;
   #batchAt = 0;
+  #stalls = 0;
+  #unpausedUntil = 0;
 
   constructor(stream: Stream) {
     this.#stream = stream;
   }
 
-  noteCommit(committedAt: number): void {
-    this.#newCommits++;
-    this.#committedAt = committedAt;
-  }
-
   noteBatch(): void {
-    const now = performance.now();
-    this.#recentCommits =
-      this.#recentCommits * Math.exp((this.#batchAt - now) / MEMORY_MS) + this.#newCommits;
-    this.#newCommits = 0;
+    const [now, messages] = [performance.now(), this.#stream.messages()];
+    this.#recentMessages =
+      this.#recentMessages * Math.exp((this.#batchAt - now) / MEMORY_MS) + messages - this.#counted;
+    this.#counted = messages;
     this.#batchAt = now;
   }
 
   /** How long the next batch should go on filling. */
   get restMs(): number {
-    const perSecond = (1000 * this.#recentCommits) / MEMORY_MS;
-    return this.#batchAt + LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 2 - performance.now();
+    const perSecond = (1000 * this.#recentMessages) / MEMORY_MS;
+    return this.#batchAt + LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 4 - performance.now();
   }
 
   async rest(signal: AbortSignal): Promise<void> {
     const { restMs } = this;
     if (restMs < 1) return;
-    // One large read is cheaper than many, for Postgres too. But with a backlog, the socket's buffer would limit the rate.
-    const isBehind = Date.now() - this.#committedAt >= BEHIND_FROM_MS;
-    if (isBehind || this.#stream.holdsUpCommits()) return pause(restMs, signal);
+    if (!this.#mayPause()) return pause(restMs, signal);
+    // One large read is cheaper than many, and the kernel then packs Postgres's messages into fewer packets.
     this.#stream.setPaused(true);
     await pause(restMs, signal);
     this.#stream.setPaused(false);
     // What came meanwhile belongs in this batch.
     await nextTurn();
+  }
+
+  /** Not where small buffers, such as a Unix socket's, would limit the rate to one fill for each pause. */
+  #mayPause(): boolean {
+    const now = performance.now();
+    if (now < this.#unpausedUntil || this.#stream.holdsUpCommits()) return false;
+    this.#stalls = this.#stream.takeLongestGapMs() >= STALL.ms ? this.#stalls + 1 : 0;
+    if (this.#stalls < STALL.inARow) return true;
+    [this.#stalls, this.#unpausedUntil] = [0, now + UNPAUSED_MS];
+    return false;
   }
 }

@@ -91,6 +91,8 @@ export class Session {
         congested: (congested) => setPaused('congestion', congested),
       },
       new Pace({
+        messages: () => stream?.steps ?? 0,
+        takeLongestGapMs: () => stream?.takeLongestGapMs() ?? 0,
         setPaused: (paused) => setPaused('pace', paused),
         holdsUpCommits: () => acknowledger.holdsUpCommits,
       }),

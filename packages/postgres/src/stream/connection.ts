@@ -1,3 +1,5 @@
+import { Socket, type SocketConstructorOpts } from 'node:net';
+import type { DuplexOptions } from 'node:stream';
 import { type PostgresConfig, postgresEndpoint } from '@freshet/model';
 import { ConfigError, describeError, errorCode, NOT_PERMITTED, serverLabel } from '@freshet/runtime';
 import pg from 'pg';
@@ -6,6 +8,9 @@ import { CONNECT_TIMEOUT_MS, createPool } from '../pool.ts';
 import { overrideDefaults } from '../session-settings.ts';
 
 const FAILOVER_SLOTS_FROM = 170000;
+
+// Node goes on reading a paused socket until it holds 16 KB or more, and wakes for each message. Under TLS it still does.
+const NO_READ_AHEAD: SocketConstructorOpts & DuplexOptions = { readableHighWaterMark: 1 };
 
 // Keys spell values as this session prints them, whatever the server's or the role's defaults are.
 const SESSION = overrideDefaults({
@@ -26,6 +31,7 @@ export async function connectForReplication(config: PostgresConfig, signal: Abor
     application_name: 'freshet',
     ...postgresEndpoint(config.replicationUrl, config.ssl),
     replication: 'database',
+    stream: () => new Socket(NO_READ_AHEAD),
     keepAlive: true,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
   };

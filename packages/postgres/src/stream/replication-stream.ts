@@ -11,6 +11,8 @@ import type { TableRouter } from './table-router.ts';
 
 const WAL_DATA = 0x77;
 const WAL_DATA_HEADER_BYTES = 25;
+/** The low half of the time at which it was sent, in microseconds. */
+const WAL_DATA_SENT_AT = 21;
 const KEEPALIVE = 0x6b;
 const KEEPALIVE_WANTS_REPLY = 17;
 const STATUS_UPDATE = 0x72;
@@ -62,6 +64,8 @@ export class ReplicationStream {
   #isStatusDue = false;
   #isServerStopping = false;
   #unreportedMs = 0;
+  #sentAtUs = 0;
+  #longestGapUs = 0;
 
   private constructor(
     client: pg.Client,
@@ -126,6 +130,13 @@ export class ReplicationStream {
     else this.#connection.stream.resume();
   }
 
+  /** The longest time between two messages since the last call, by Postgres's clock. It was idle, or the socket was full. */
+  takeLongestGapMs(): number {
+    const ms = this.#longestGapUs / 1000;
+    this.#longestGapUs = 0;
+    return ms;
+  }
+
   /** For a server that is shutting down: reports from here on what has arrived, and confirms nothing. */
   letServerStop(): void {
     this.#isServerStopping = true;
@@ -172,6 +183,9 @@ export class ReplicationStream {
       if (kind === KEEPALIVE) this.#keepalive(bytes.subarray(start, end));
       else this.steps++;
       if (kind !== WAL_DATA) return;
+      const sentAtUs = bytes.readInt32BE(start + WAL_DATA_SENT_AT);
+      this.#longestGapUs = Math.max(this.#longestGapUs, (sentAtUs - this.#sentAtUs) | 0);
+      this.#sentAtUs = sentAtUs;
       if (isCutShort) this.#parser.parseStart(bytes, start + WAL_DATA_HEADER_BYTES);
       else this.#parser.parse(bytes, start + WAL_DATA_HEADER_BYTES, end);
     } catch (error) {
