@@ -10,7 +10,7 @@ import { describeError, pause } from '@freshet/runtime';
 import { splitBatch } from './split-batch.ts';
 
 /** Relay, broker and worker pay mostly by the message, not by the row. A quiet stream's change goes at once. */
-const SEND_EVERY_MS = 5;
+const SEND_EVERY_MS = 3;
 
 /** A ConfigError would end the retries, and an administrator may yet bring the topic or a right back. */
 function asOutage(error: unknown): never {

@@ -3,7 +3,7 @@ import { type Deferred, deferred } from '@freshet/runtime';
 
 const GATHER_MS = 250;
 /** Time for the batches before a marker to be deleted. */
-const HURRY_MS = 30;
+const HURRY_MS = 40;
 /** Time for the other caches of one change. */
 const QUIET_MS = 5;
 

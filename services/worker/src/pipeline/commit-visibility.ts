@@ -6,7 +6,7 @@ import type { Replicas } from './replicas.ts';
 const WARN_AFTER_MS = 10_000;
 /** After a failover or a crash, Postgres can give an id out again. Neither is over this soon. */
 const SNAPSHOT_LASTS_MS = 100;
-const UNHURRIED_REST_MS = 10;
+const UNHURRIED_REST_MS = 20;
 
 /**
  * Knows which commits readers can see, on the primary and on every read replica. One query answers all who

@@ -15,7 +15,8 @@ import { Assignment } from './assignment.ts';
 
 import type { TopicReader } from './topic-reader.ts';
 
-const COMMIT_INTERVAL_MS = 200;
+/** What is replayed after a crash or a rebalance. A commit holds up the messages that arrive meanwhile. */
+const COMMIT_INTERVAL_MS = 1000;
 const VERIFY_INTERVAL_MS = 1000;
 const REMEMBER_INTERVAL_MS = 5000;
 const REJOIN_AFTER_MS = 100;
