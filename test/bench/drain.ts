@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { backlogsOf, drainBacklog, settle, walsender, warmUp, writeBacklog } from './harness/backlog.ts';
+import { backlogsOf, drainBacklog, walsender, warmUp, writeBacklog } from './harness/backlog.ts';
 import { inWorld } from './harness/bench-world.ts';
 import { count, spread, target } from './harness/report.ts';
 import { highest, interleave, ratios, sum } from './harness/runs.ts';
@@ -17,7 +17,9 @@ export async function drain(servers, size) {
     size.runs,
     (side) =>
       inWorld(servers, { kafka: side.kafka, rows }, (world) =>
-        side.start ? throughPipeline(servers, world, side, size) : throughRecvlogical(world, backlogs),
+        side.start
+          ? throughPipeline(servers, world, side, { ...size, backlogs })
+          : throughRecvlogical(world, backlogs),
       ),
   );
   return { ...report(sides, backlogs, size), sides };
@@ -28,8 +30,8 @@ async function throughPipeline(servers, world, side, size) {
   await servers.warm(side, pipeline, () => warmUp(world, size.warmUp));
   const rates = [];
   const busy = [];
-  for (const backlog of backlogsOf(size)) {
-    if ([EMBEDDED.name, THROUGH_KAFKA.name].includes(side.name)) await settle(world);
+  for (const backlog of size.backlogs) {
+    await side.settle?.(world);
     const used = watchCpu([await walsender(world)]);
     const rate = await drainBacklog(world, backlog);
     rates.push(rate);

@@ -1,4 +1,4 @@
-import { settle, warmUp } from './harness/backlog.ts';
+import { warmUp } from './harness/backlog.ts';
 import { inWorld } from './harness/bench-world.ts';
 import { loadPlanner, measureDelays, NOTIFYING } from './harness/delays.ts';
 import { count, spell, spread, target } from './harness/report.ts';
@@ -25,7 +25,7 @@ export async function latency(servers, size) {
         const watchCompilers = await servers.warm(side, pipeline, async () => {
           await warmUp(world, size.warmUp);
           // Rounds share their rows, and the second deletes of one would take the keys of the next.
-          if (FRESHET.includes(side.name)) await settle(world);
+          await side.settle?.(world);
           await measureDelays(world, settling);
         });
         const warm = [];

@@ -7,6 +7,7 @@ const BYTES_FROM_KEYS = 8;
 
 /** What stands before an argument of this length. */
 const separator = (length: number): string => SEPARATORS[length] ?? `\r\n$${length}\r\n`;
+// Joined, since a template makes a string in pieces, which V8 would walk for every key.
 const SEPARATORS = Array.from({ length: 128 }, (_, length) => ['\r\n$', length, '\r\n'].join(''));
 
 /** ioredis copies, converts and measures each argument by itself, which for a list of keys is most of a command's cost. */

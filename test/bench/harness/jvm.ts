@@ -1,8 +1,7 @@
 // A JVM compiles for minutes after its start, on cores that the measured side needs. In production that is long over.
 import { readdirSync, readFileSync } from 'node:fs';
-import { GroupConsumer, TopicProducer } from '@freshet/kafka';
+import { GroupConsumer, TopicProducer, withAdmin } from '@freshet/kafka';
 import { deferred } from '@freshet/runtime';
-import { withAdmin } from './kafka-admin.ts';
 import { watchCpu } from './usage.ts';
 
 const QUIET_SHARE_OF_A_CORE = 0.05;
@@ -56,7 +55,7 @@ async function exercise(config) {
     if (sent % 5 === 0) await consumer.commit([{ topic, partition, offset: BigInt(offset) + 1n }]);
   }
   await Promise.all([producer.close(), consumer.leave()]);
-  await withAdmin({ config: { kafka: config } }, (admin) => admin.deleteTopics({ topics: [config.topic] }));
+  await withAdmin(config, (admin) => admin.deleteTopics({ topics: [config.topic] }));
 }
 
 export async function warmBroker(broker, seconds) {

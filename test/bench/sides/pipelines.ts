@@ -1,18 +1,20 @@
 import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 import { spawnOwned, waitFor } from '@freshet/testing';
+import { settle } from '../harness/backlog.ts';
 import { startFreshet } from '../harness/bench-world.ts';
 import { withAdmin } from '../harness/kafka-admin.ts';
 
 // A pipeline's `start` resolves once a commit would be invalidated. It yields its processes' pids, and a
-// check to call after the measurement.
+// check to call after the measurement. One that deletes twice has a `settle`, which waits for that.
 
-export const EMBEDDED = { name: 'Freshet, embedded', start: (world) => startFreshet(world) };
+export const EMBEDDED = { name: 'Freshet, embedded', start: (world) => startFreshet(world), settle };
 
 export const THROUGH_KAFKA = {
   name: 'Freshet, through Kafka',
   kafka: true,
   start: (world) => startFreshet(world, ['relay', 'worker']),
+  settle,
 };
 
 const CONSUMER = fileURLToPath(new URL('debezium-consumer.mjs', import.meta.url));
