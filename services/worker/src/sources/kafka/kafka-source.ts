@@ -15,8 +15,7 @@ import { Assignment } from './assignment.ts';
 
 import type { TopicReader } from './topic-reader.ts';
 
-/** What is replayed after a crash or a rebalance. A commit holds up the messages that arrive meanwhile. */
-const COMMIT_INTERVAL_MS = 1000;
+const COMMIT_INTERVAL_MS = 200;
 const VERIFY_INTERVAL_MS = 1000;
 const REMEMBER_INTERVAL_MS = 5000;
 const REJOIN_AFTER_MS = 100;
