@@ -52,13 +52,14 @@ const update = (id, txId = undefined) => change('articles', 'u', { id }, txId);
 const sweeps = (reason) =>
   freshet.sweeps().filter((line) => line.reason === reason && line.cache === 'article');
 
-async function uncommitted() {
-  const topic = topicOf('articles');
+async function uncommitted(table = 'articles') {
+  const topic = topicOf(table);
   const [{ high }] = await tools.admin.fetchTopicOffsets(topic);
   const [{ partitions }] = await tools.admin.fetchOffsets({ groupId: world.ownName, topics: [topic] });
   return Number(high) - Number(partitions[0].offset);
 }
-const drained = () => waitFor('the offset to be committed', async () => (await uncommitted()) === 0);
+const drained = (table) =>
+  waitFor('the offset to be committed', async () => (await uncommitted(table)) === 0);
 
 test('hot keys are filled and refilled, and lookups run, with no slot and no watermark', async () => {
   await expect.poll(() => world.redis.get('price:1'), { timeout: 60_000 }).toBe('low');
@@ -97,6 +98,9 @@ test.each(['names', 'does not name'])(
     await send('articles', update(2, null));
     await world.gone('article:2');
     await world.fill(['article:1']);
+    // Once a later message is committed, these two would be as well, if they were finished.
+    await send('prices', change('prices', 'u', { id: 1 }));
+    await drained('prices');
     const heldBack = await uncommitted();
     await session.query('COMMIT');
     await drained();
