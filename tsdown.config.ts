@@ -11,6 +11,24 @@ const inlineLua = {
   },
 };
 
+const COMMON_JS_IMPORT =
+  /^import (\{[^}]*\}|[\w$]+) from "(bullmq|ioredis|fastify|yaml|pino|cron-parser)";$/gm;
+const MAKE_REQUIRE =
+  'import { createRequire as makeRequire } from "node:module"; const requireLibrary = makeRequire(import.meta.url);';
+
+/** To import a CommonJS library, Node first scans its files for the names of exports. That is a seventh of a start. */
+const requireCommonJs = {
+  name: 'require-common-js',
+  renderChunk(code: string): string | null {
+    const rewritten = code.replace(
+      COMMON_JS_IMPORT,
+      (_, names: string, name: string) =>
+        `const ${names.replaceAll(' as ', ': ')} = requireLibrary("${name}");`,
+    );
+    return rewritten === code ? null : rewritten.replace(/^(#!.*\n)?/, `$1${MAKE_REQUIRE}\n`);
+  },
+};
+
 // Workspace packages are bundled, and found through the paths of tsconfig.base.json, so that a plain
 // `npm install` is enough to build. Every other import must be a dependency in the root manifest.
 const shared = {
@@ -42,7 +60,12 @@ function copyClient(): void {
 }
 
 export default defineConfig([
-  { ...shared, entry: { cli: 'services/cli/src/main.ts' }, copy: ['services/admin/src/dashboard'] },
+  {
+    ...shared,
+    plugins: [inlineLua, requireCommonJs],
+    entry: { cli: 'services/cli/src/main.ts' },
+    copy: ['services/admin/src/dashboard'],
+  },
   {
     ...library,
     entry: { client: 'packages/client/src/index.ts' },

@@ -2,8 +2,8 @@ import { connect, isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { KafkaConfig } from '@freshet/model';
 import { describeError } from '@freshet/runtime';
-import kafkajs, { type ISocketFactory, type Kafka, type SASLOptions } from 'kafkajs';
-import './kafkajs-internals.ts';
+import type { ISocketFactory, Kafka, SASLOptions } from 'kafkajs';
+import { kafkajs } from './kafkajs-internals.ts';
 
 // Hosted brokers route by this name, which must not be an address.
 const serverName = (host: string): string | undefined => (isIP(host) ? undefined : host);
@@ -23,14 +23,15 @@ export const kafkaLabel = (config: KafkaConfig): string => `Kafka at ${config.br
 export const BRIEF_RETRY = { retries: 4, initialRetryTime: 100, maxRetryTime: 1000 };
 
 export function createKafka(config: KafkaConfig): Kafka {
-  return new kafkajs.Kafka({
+  const { Kafka, logLevel } = kafkajs();
+  return new Kafka({
     clientId: 'freshet',
     brokers: config.brokers,
     ssl: config.ssl,
     sasl: config.sasl as SASLOptions | undefined,
     connectionTimeout: 5000,
     retry: BRIEF_RETRY,
-    logLevel: kafkajs.logLevel.NOTHING,
+    logLevel: logLevel.NOTHING,
     socketFactory,
   });
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Decompress } from 'fzstd';
-import kafkajs from 'kafkajs';
+import { kafkajs } from './kafkajs-internals.ts';
 
 const MAX_BATCH_BYTES = 256 * 1024 * 1024;
 // Java clients frame Snappy in blocks after this header. librdkafka sends one bare block.
@@ -42,7 +42,7 @@ function zstd(input: Buffer): Buffer {
 
 /** kafkajs knows only gzip. Freshet writes no compressed batch, so these only read. */
 export function registerCodecs(): void {
-  const { CompressionCodecs, CompressionTypes } = kafkajs;
+  const { CompressionCodecs, CompressionTypes } = kafkajs();
   CompressionCodecs[CompressionTypes.Snappy] = () => ({ decompress: snappy });
   CompressionCodecs[CompressionTypes.LZ4] = () => ({ decompress: lz4 });
   CompressionCodecs[CompressionTypes.ZSTD] = () => ({ decompress: zstd });

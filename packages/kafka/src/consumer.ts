@@ -32,8 +32,6 @@ export interface MessageHandler {
   reach(position: Position): void;
 }
 
-registerCodecs();
-
 const HEARTBEAT_MS = 1000;
 const SESSION_TIMEOUT_MS = 10_000;
 
@@ -51,6 +49,7 @@ export class GroupConsumer {
   #taking = true;
 
   constructor(config: KafkaConfig, topics: string[]) {
+    registerCodecs();
     this.#topics = topics;
     this.#consumer = createKafka(config).consumer({
       groupId: config.groupId,

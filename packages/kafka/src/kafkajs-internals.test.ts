@@ -2,13 +2,15 @@ import { createRequire } from 'node:module';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { deferred } from '@freshet/runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { OffsetOutOfRangeError } from './kafkajs-internals.ts';
+import { kafkajs, OffsetOutOfRangeError } from './kafkajs-internals.ts';
 
 const require = createRequire(import.meta.url);
 const ConsumerGroup = require('kafkajs/src/consumer/consumerGroup');
 const OffsetManager = require('kafkajs/src/consumer/offsetManager');
 const RequestQueue = require('kafkajs/src/network/requestQueue');
 const Runner = require('kafkajs/src/consumer/runner');
+
+kafkajs();
 
 test('another version of kafkajs is refused before anything is patched', async () => {
   const manifest = require('kafkajs/package.json');

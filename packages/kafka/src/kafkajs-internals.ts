@@ -1,6 +1,7 @@
-// All that Freshet patches or uses in kafkajs beyond its public API. The patches are made when this module
+// All that Freshet patches or uses in kafkajs beyond its public API. The patches are made when it
 // loads, since a patch file does not travel with the package.
 import { createRequire } from 'node:module';
+import type Kafkajs from 'kafkajs';
 import type { Kafka } from 'kafkajs';
 
 const require = createRequire(import.meta.url);
@@ -14,45 +15,56 @@ if (version !== KNOWN_VERSION) {
   );
 }
 
-// kafkajs re-arms a timer with a negative delay on every idle connection, which wakes the process each
-// millisecond and warns on newer Node.
-const queue = require('kafkajs/src/network/requestQueue').prototype;
-const schedule = queue.scheduleCheckPendingRequests;
-queue.scheduleCheckPendingRequests = function (this: { pending: unknown[] }): void {
-  if (this.pending.length > 0) schedule.call(this);
-};
-
 /** The next message of a partition is no longer in the log. */
 export class OffsetOutOfRangeError extends Error {
   readonly retriable = false;
 }
-
-// kafkajs would skip the missing messages without a word, and overwrite the offset that proves the gap.
-require('kafkajs/src/consumer/offsetManager').prototype.setDefaultOffset = () => {
-  throw new OffsetOutOfRangeError('the next message is no longer in the topic');
-};
 
 interface Runner {
   running: boolean;
   fetchManager: { stop(): Promise<void> };
 }
 
-// kafkajs makes new fetchers when the set of brokers changes, even if the consumer was stopped meanwhile.
-// They would loop on an empty result without ever yielding, and freeze the whole process.
-const runner = require('kafkajs/src/consumer/runner').prototype;
-const fetchFrom = runner.fetch;
-runner.fetch = function (this: Runner, nodeId: string): Promise<unknown> {
-  if (!this.running) void this.fetchManager.stop();
-  return fetchFrom.call(this, nodeId);
-};
+let library: typeof Kafkajs | undefined;
 
-// A fetch answers for every partition, and kafkajs would queue and measure each answer, even one with no record.
-const group = require('kafkajs/src/consumer/consumerGroup').prototype;
-const fetchAll = group.fetch;
-group.fetch = async function (this: unknown, nodeId: string): Promise<unknown> {
-  const batches: { rawMessages: unknown[] }[] = await fetchAll.call(this, nodeId);
-  return batches.filter(({ rawMessages }) => rawMessages.length > 0);
-};
+/** The patched library. It is loaded on first use, so that a process without Kafka starts sooner. */
+export function kafkajs(): typeof Kafkajs {
+  if (!library) patch();
+  library ??= require('kafkajs') as typeof Kafkajs;
+  return library;
+}
+
+function patch(): void {
+  // kafkajs re-arms a timer with a negative delay on every idle connection, which wakes the process each
+  // millisecond and warns on newer Node.
+  const queue = require('kafkajs/src/network/requestQueue').prototype;
+  const schedule = queue.scheduleCheckPendingRequests;
+  queue.scheduleCheckPendingRequests = function (this: { pending: unknown[] }): void {
+    if (this.pending.length > 0) schedule.call(this);
+  };
+
+  // kafkajs would skip the missing messages without a word, and overwrite the offset that proves the gap.
+  require('kafkajs/src/consumer/offsetManager').prototype.setDefaultOffset = () => {
+    throw new OffsetOutOfRangeError('the next message is no longer in the topic');
+  };
+
+  // kafkajs makes new fetchers when the set of brokers changes, even if the consumer was stopped meanwhile.
+  // They would loop on an empty result without ever yielding, and freeze the whole process.
+  const runner = require('kafkajs/src/consumer/runner').prototype;
+  const fetchFrom = runner.fetch;
+  runner.fetch = function (this: Runner, nodeId: string): Promise<unknown> {
+    if (!this.running) void this.fetchManager.stop();
+    return fetchFrom.call(this, nodeId);
+  };
+
+  // A fetch answers for every partition, and kafkajs would queue and measure each answer, even one with no record.
+  const group = require('kafkajs/src/consumer/consumerGroup').prototype;
+  const fetchAll = group.fetch;
+  group.fetch = async function (this: unknown, nodeId: string): Promise<unknown> {
+    const batches: { rawMessages: unknown[] }[] = await fetchAll.call(this, nodeId);
+    return batches.filter(({ rawMessages }) => rawMessages.length > 0);
+  };
+}
 
 // kafkajs has no public way to send a request that it lacks, as topic-ids.ts must, or one that is meant to
 // fail, as rights.ts does. The rest is for that.

@@ -1,6 +1,7 @@
 import type { KafkaConfig } from '@freshet/model';
-import kafkajs, { type Producer } from 'kafkajs';
+import type { Producer } from 'kafkajs';
 import { createKafka, hasErrorType, rootCause } from './client.ts';
+import { kafkajs } from './kafkajs-internals.ts';
 import { assertRights, isRefusal, lackOf, relayRights } from './rights.ts';
 import { ensureTopic } from './topic-creation.ts';
 
@@ -28,7 +29,7 @@ export class TopicProducer {
     const partitions = await ensureTopic(config, options);
     const producer = createKafka(config).producer({
       allowAutoTopicCreation: false,
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      createPartitioner: kafkajs().Partitioners.DefaultPartitioner,
     });
     await producer.connect();
     return new TopicProducer(producer, config, partitions);

@@ -1,7 +1,8 @@
 import type { KafkaConfig } from '@freshet/model';
-import kafkajs, { type Admin } from 'kafkajs';
+import type { Admin } from 'kafkajs';
 import { withAdmin } from './admin.ts';
 import { hasErrorType } from './client.ts';
+import { kafkajs } from './kafkajs-internals.ts';
 
 const SETTINGS = [
   'retention.ms',
@@ -44,7 +45,7 @@ async function settingsOf(admin: Admin, name: string): Promise<TopicSettings['se
   try {
     const { resources } = await admin.describeConfigs({
       includeSynonyms: false,
-      resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name, configNames: [...SETTINGS] }],
+      resources: [{ type: kafkajs().ConfigResourceTypes.TOPIC, name, configNames: [...SETTINGS] }],
     });
     const entries = resources[0]?.configEntries ?? [];
     return Object.fromEntries(entries.map(({ configName, configValue }) => [configName, configValue]));

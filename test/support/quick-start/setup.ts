@@ -21,11 +21,13 @@ function isCommonJs(library) {
 
 /** Keeps every line where it was, so that a stack trace also fits the file in dist/. */
 function requireLibraries(source) {
-  const rewritten = source.replace(LIBRARY_IMPORT, (statement, names, library) =>
-    isCommonJs(library)
-      ? `const ${names.replaceAll(' as ', ': ')} = requireCached("${library}");`
-      : statement,
-  );
+  const rewritten = source
+    .replaceAll('requireLibrary("', 'requireCached("')
+    .replace(LIBRARY_IMPORT, (statement, names, library) =>
+      isCommonJs(library)
+        ? `const ${names.replaceAll(' as ', ': ')} = requireCached("${library}");`
+        : statement,
+    );
   return `import requireCached from "./library-cache.cjs";${rewritten.replace(/^#!.*/, '')}`;
 }
 
