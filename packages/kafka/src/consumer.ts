@@ -1,6 +1,6 @@
 import type { KafkaConfig } from '@freshet/model';
 import { deferred } from '@freshet/runtime';
-import type { Consumer, TopicPartitionOffset } from 'kafkajs';
+import type { Consumer, EachBatchHandler, TopicPartitionOffset } from 'kafkajs';
 import { BRIEF_RETRY, createKafka, rootCause } from './client.ts';
 import { registerCodecs } from './codecs.ts';
 
@@ -47,6 +47,7 @@ export class GroupConsumer {
   /** The generation whose starting positions are set. */
   #reading = -1;
   #taking = true;
+  #joining: Promise<void> | undefined;
 
   constructor(config: KafkaConfig, topics: string[]) {
     registerCodecs();
@@ -83,23 +84,18 @@ export class GroupConsumer {
     consumer.on(END_BATCH_PROCESS, ({ payload: { topic, partition, lastOffset } }) => {
       if (isCurrent()) handler.reach({ topic, partition, offset: BigInt(lastOffset) + 1n });
     });
-    await consumer.connect();
-    await consumer.subscribe({ topics: this.#topics, fromBeginning: true });
-    const running = consumer.run({
-      autoCommit: false,
-      eachBatch: async ({ batch: { topic, partition, messages }, heartbeat, isStale }) => {
-        if (isStale()) batchGeneration = -1;
-        for (const { offset, key, value } of messages) {
-          while (isCurrent() && !handler.hasRoom()) {
-            await handler.waitForRoom(HEARTBEAT_MS);
-            await heartbeat();
-          }
-          if (!isCurrent()) return;
-          handler.take({ topic, partition, offset, key, value });
+    this.#joining = this.#run(async ({ batch: { topic, partition, messages }, heartbeat, isStale }) => {
+      if (isStale()) batchGeneration = -1;
+      for (const { offset, key, value } of messages) {
+        while (isCurrent() && !handler.hasRoom()) {
+          await handler.waitForRoom(HEARTBEAT_MS);
+          await heartbeat();
         }
-      },
+        if (!isCurrent()) return;
+        handler.take({ topic, partition, offset, key, value });
+      }
     });
-    await Promise.race([this.broken, Promise.all([running, this.#started.promise])]);
+    await Promise.race([this.broken, Promise.all([this.#joining, this.#started.promise])]);
   }
 
   /** Hands over no more messages. They stay uncommitted. */
@@ -113,7 +109,15 @@ export class GroupConsumer {
 
   async leave(): Promise<void> {
     this.stopTaking();
+    // kafkajs cannot stop a consumer that is still joining. It would stay in the group, and hold partitions unread.
+    await this.#joining?.catch(() => {});
     await this.#consumer.disconnect().catch(() => {});
+  }
+
+  async #run(eachBatch: EachBatchHandler): Promise<void> {
+    await this.#consumer.connect();
+    await this.#consumer.subscribe({ topics: this.#topics, fromBeginning: true });
+    if (this.#taking) await this.#consumer.run({ autoCommit: false, eachBatch });
   }
 
   async #begin(handler: MessageHandler, assignment: Record<string, number[]>): Promise<void> {
