@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { GroupConsumer, TopicProducer, withAdmin } from '@freshet/kafka';
 import { deferred } from '@freshet/runtime';
+import { waitFor } from '@freshet/testing';
 import { watchCpu } from './usage.ts';
 
 const QUIET_SHARE_OF_A_CORE = 0.05;
@@ -39,6 +40,9 @@ export async function untilCompiled(pids, seconds, round) {
 /** A topic's whole life: messages of all sizes for a consumer that waits, and its commits. */
 async function exercise(config) {
   const producer = await TopicProducer.connect(config, { mayCreate: true });
+  // A new broker refuses groups for a while.
+  const offsets = (admin) => admin.fetchOffsets({ groupId: config.groupId, topics: [config.topic] });
+  await waitFor("the group's coordinator", () => withAdmin(config, offsets));
   const consumer = new GroupConsumer(config, [config.topic]);
   let arrival;
   await consumer.join({
