@@ -25,9 +25,18 @@ const HEADERS = new Map([
   ['cache-control', 'no-store'],
 ]);
 
+/** Zod checks the bodies. Fastify's own compilers would double the time for which loading holds up the deletes. */
+function noCompiler(): never {
+  throw new Error("A route's schema belongs in its Route, not in Fastify's options.");
+}
+
 /** The routes and pages of one configuration. It listens nowhere. */
 export function createApp(context: Context, servers: Servers, observer: Observer): FastifyInstance {
-  const app = fastify({ bodyLimit: BODY_LIMIT_BYTES, routerOptions: { maxParamLength: maxHeaderSize } });
+  const app = fastify({
+    bodyLimit: BODY_LIMIT_BYTES,
+    routerOptions: { maxParamLength: maxHeaderSize },
+    schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
+  });
   const access = new Access(context.config.admin);
   app.addHook('onRequest', async (_request, reply) => {
     for (const [name, value] of HEADERS) reply.raw.setHeader(name, value);

@@ -1,12 +1,10 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import type { Config } from '@freshet/model';
 import { describeError, errorCode } from '@freshet/runtime';
-import type { FastifyInstance } from 'fastify';
 import { isLoopback } from './access.ts';
 import type { Context } from './api/routes.ts';
-import { createApp } from './app.ts';
 import { Connections } from './connections.ts';
 import { Activity } from './metrics/activity.ts';
 import { type ObservedProcess, Observer } from './observer.ts';
@@ -18,28 +16,27 @@ const KEEP_ALIVE_MS = 72_000;
 /** Probes and metrics for anyone; the API and the dashboard for those who are let in. */
 export class AdminServer {
   #context: Context;
-  #app: FastifyInstance;
+  #route: RequestListener;
   readonly #process: ObservedProcess;
   readonly #activity: Activity;
   readonly #connections = new Connections();
   /** It outlives each configuration's routes, so a reload drops no probe and no waiting `sync`. */
   readonly #server = createServer(
     { requestTimeout: RECEIVE_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
-    (request, response) => this.#app.routing(request, response),
+    (request, response) => this.#route(request, response),
   );
 
   constructor(context: Context, process: ObservedProcess) {
     this.#context = context;
     this.#process = process;
     this.#activity = new Activity(context);
-    this.#app = this.#createApp();
+    this.#route = this.#createRouter();
     this.#server.maxConnections = MAX_CONNECTIONS;
   }
 
   async listen(): Promise<void> {
     const { config, log } = this.#context;
     const { host, port, explicit, token } = config.admin;
-    await this.#app.ready();
     try {
       await once(this.#server.listen({ host, port }), 'listening');
       const bound = this.#server.address() as AddressInfo;
@@ -66,9 +63,7 @@ export class AdminServer {
     if (hasMoved) this.#stopListening();
     this.#context = { ...this.#context, config };
     this.#activity.include(config);
-    const app = this.#createApp();
-    await app.ready();
-    this.#app = app;
+    this.#route = this.#createRouter();
     if (hasMoved) await this.listen().catch((error) => this.#context.log.error({}, describeError(error)));
   }
 
@@ -81,9 +76,24 @@ export class AdminServer {
     this.#server.close().closeAllConnections();
   }
 
-  #createApp(): FastifyInstance {
-    const { config } = this.#context;
-    const observer = new Observer(config, this.#connections, this.#activity, this.#process);
-    return createApp(this.#context, this.#connections, observer);
+  /** The first request loads Fastify, so that the first delete does not wait for it. */
+  #createRouter(): RequestListener {
+    const context = this.#context;
+    const observer = new Observer(context.config, this.#connections, this.#activity, this.#process);
+    const load = async (): Promise<RequestListener> => {
+      const { createApp } = await import('./app.ts');
+      const app = createApp(context, this.#connections, observer);
+      await app.ready();
+      return app.routing;
+    };
+    const failing = (error: unknown): RequestListener => {
+      context.log.error({}, `Cannot load the admin server: ${describeError(error)}. Restart Freshet.`);
+      return (_request, response) => response.writeHead(500).end();
+    };
+    let loading: Promise<RequestListener> | undefined;
+    return async (request, response) => {
+      loading ??= load().catch(failing);
+      (await loading)(request, response);
+    };
   }
 }
