@@ -1,25 +1,17 @@
-import { loadConfig } from '@freshet/model';
-import { connectForReplication, createSlot, ReplicationStream, TableRouter } from '@freshet/postgres';
 import { waitFor } from '@freshet/testing';
 import { expect, test } from 'vitest';
 import { scenarios } from '../support/scenario.ts';
+import { openStream, publishArticles } from '../support/stream.ts';
 
 const scenario = scenarios();
 
 test('the stream tells for how long Postgres sent nothing, though all is read at once', async () => {
   const world = await scenario();
-  const { postgres, caches } = loadConfig(world.configFile);
-  await world.sql(`CREATE PUBLICATION ${postgres.publication} FOR TABLE articles`);
-  const session = new AbortController();
-  world.defer(() => session.abort());
-  const client = await connectForReplication(postgres, session.signal);
-  await createSlot(client, postgres.slot);
+  await publishArticles(world);
   const ids = [];
-  const stream = await ReplicationStream.open(client, postgres, {
-    router: new TableRouter(caches.values()),
-    listener: { row: (_cache, _xid, [id]) => ids.push(id), position() {} },
-    startLsn: 0n,
-    patienceMs: 60_000,
+  const { stream, close } = await openStream(world, {
+    row: (_cache, _xid, [id]) => ids.push(id),
+    position() {},
   });
   const send = async (id) => {
     await world.sql('DELETE FROM articles WHERE id = $1', [id]);
@@ -42,5 +34,5 @@ test('the stream tells for how long Postgres sent nothing, though all is read at
 
   expect(stream.takeLongestGapMs()).toSatisfy((ms) => ms >= 200 && ms <= Date.now() - startedAt);
   expect(stream.takeLongestGapMs()).toBe(0);
-  await stream.close(session.signal);
+  await close();
 });

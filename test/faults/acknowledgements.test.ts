@@ -1,9 +1,8 @@
-import { loadConfig } from '@freshet/model';
-import { connectForReplication, createSlot, ReplicationStream, TableRouter } from '@freshet/postgres';
 import { waitFor } from '@freshet/testing';
 import { describe, expect, test } from 'vitest';
 import { proxyReplication } from '../support/proxy.ts';
 import { scenarios, TRANSPORTS } from '../support/scenario.ts';
+import { openStream, publishArticles } from '../support/stream.ts';
 import { numbered } from '../support/world.ts';
 
 // Two commits must be neighbours in the WAL, and pg_stat_replication must list no one else.
@@ -11,25 +10,12 @@ const scenario = scenarios({ exclusive: true });
 
 test('acknowledging one commit does not skip the commit that starts where it ends', async () => {
   const world = await scenario();
-  const { postgres, caches } = loadConfig(world.configFile);
   const open = async () => {
-    const session = new AbortController();
-    world.defer(() => session.abort());
-    const client = await connectForReplication(postgres, session.signal);
-    await createSlot(client, postgres.slot);
     const events = [];
-    const stream = await ReplicationStream.open(client, postgres, {
-      router: new TableRouter(caches.values()),
-      listener: {
-        row: (_cache, _xid, [id]) => events.push(id),
-        position: (lsn) => events.push(lsn),
-      },
-      startLsn: 0n,
-      patienceMs: 60_000,
-    });
-    return { stream, events, close: () => stream.close(session.signal) };
+    const listener = { row: (_cache, _xid, [id]) => events.push(id), position: (lsn) => events.push(lsn) };
+    return { ...(await openStream(world, listener)), events };
   };
-  await world.sql(`CREATE PUBLICATION ${postgres.publication} FOR TABLE articles`);
+  await publishArticles(world);
   const before = await open();
   const sessions = [await world.session(), await world.session()];
   for (const [index, session] of sessions.entries())
