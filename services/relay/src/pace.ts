@@ -11,7 +11,7 @@ const STALL = { ms: 5, inARow: 4 };
 const UNPAUSED_MS = 2000;
 
 interface Stream {
-  /** How many messages have been read so far. */
+  /** About how many messages have been read so far. */
   messages(): number;
   /** The longest time in which Postgres sent nothing, since the last call. */
   takeLongestGapMs(): number;

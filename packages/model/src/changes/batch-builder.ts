@@ -131,9 +131,17 @@ export class BatchBuilder {
 
   build(): ChangeBatch {
     return {
-      changes: [...this.#changes.values()].map(({ cache, ...rows }) => ({ ...named(cache), ...rows })),
+      // No spread, which here would cost V8 new hidden classes for every batch.
+      changes: [...this.#changes.values()].map(({ cache, watch, transactions, origins }) => ({
+        cache: cache.name,
+        definition: cache.definition,
+        watch,
+        transactions,
+        origins,
+      })),
       sweeps: [...this.#sweeps.values()].map(({ scope: { cache, schema, cause }, reason, xids }) => ({
-        ...named(cache),
+        cache: cache.name,
+        definition: cache.definition,
         reason,
         cause,
         schema,
@@ -144,8 +152,3 @@ export class BatchBuilder {
     };
   }
 }
-
-const named = ({ name, definition }: Cache): { cache: string; definition: string } => ({
-  cache: name,
-  definition,
-});
