@@ -18,19 +18,19 @@ export async function drain(servers, size) {
     (side) =>
       inWorld(servers, { kafka: side.kafka, rows }, (world) =>
         side.start
-          ? throughPipeline(servers, world, side, { ...size, backlogs })
+          ? throughPipeline(servers, world, side, size, backlogs)
           : throughRecvlogical(world, backlogs),
       ),
   );
   return { ...report(sides, backlogs, size), sides };
 }
 
-async function throughPipeline(servers, world, side, size) {
+async function throughPipeline(servers, world, side, size, backlogs) {
   const pipeline = await side.start(world);
   await servers.warm(side, pipeline, () => warmUp(world, size.warmUp));
   const rates = [];
   const busy = [];
-  for (const backlog of size.backlogs) {
+  for (const backlog of backlogs) {
     await side.settle?.(world);
     const used = watchCpu([await walsender(world)]);
     const rate = await drainBacklog(world, backlog);

@@ -3,9 +3,18 @@ import { inWorld } from './harness/bench-world.ts';
 import { loadPlanner, measureDelays, NOTIFYING } from './harness/delays.ts';
 import { count, spell, spread, target } from './harness/report.ts';
 import { interleave, ratios } from './harness/runs.ts';
-import { debeziumPipelines, EMBEDDED, SHIPPED, THROUGH_KAFKA, TUNED } from './sides/pipelines.ts';
+import {
+  barePipeline,
+  debeziumPipelines,
+  EMBEDDED,
+  SHIPPED,
+  THROUGH_KAFKA,
+  TUNED,
+} from './sides/pipelines.ts';
 
-const FRESHET = [EMBEDDED.name, THROUGH_KAFKA.name];
+/** Its messages are as far apart as Freshet's. */
+const BARE = barePipeline(3);
+const IN_NODE = [EMBEDDED, THROUGH_KAFKA, BARE];
 
 export async function latency(servers, size) {
   const planner = loadPlanner(size.warmUp);
@@ -14,34 +23,33 @@ export async function latency(servers, size) {
   const settling = planner.next(size.rates[0], size.settlingSeconds);
   const loads = size.rates.map((rate) => planner.next(rate, size.seconds));
   const options = { rows: planner.last, redisSettings: NOTIFYING };
-  const sides = await interleave(
-    [EMBEDDED, THROUGH_KAFKA, ...debeziumPipelines(servers, 'latency')],
-    size.runs,
-    (side) =>
-      inWorld(servers, { ...options, kafka: side.kafka }, async (world) => {
-        const pipeline = await side.start(world);
-        // Connect's JVM is warm by then, so only Freshet has first seconds.
-        const cold = FRESHET.includes(side.name) ? await measureDelays(world, firstSeconds) : undefined;
-        const watchCompilers = await servers.warm(side, pipeline, async () => {
-          await warmUp(world, size.warmUp);
-          // Rounds share their rows, and the second deletes of one would take the keys of the next.
-          await side.settle?.(world);
-          await measureDelays(world, settling);
-        });
-        const warm = [];
-        for (const load of loads) {
-          const compiling = watchCompilers();
-          warm.push({ ...(await measureDelays(world, load)), compiling: 100 * compiling() });
-        }
-        pipeline.check();
-        return { cold, warm };
-      }),
+  const sides = await interleave([...IN_NODE, ...debeziumPipelines(servers, 'latency')], size.runs, (side) =>
+    inWorld(servers, { ...options, kafka: side.kafka }, async (world) => {
+      const pipeline = await side.start(world);
+      // Connect's JVM is warm by then, so Debezium has no first seconds.
+      const cold = IN_NODE.some(({ name }) => name === side.name)
+        ? await measureDelays(world, firstSeconds)
+        : undefined;
+      const watchCompilers = await servers.warm(side, pipeline, async () => {
+        await warmUp(world, size.warmUp);
+        // Rounds share their rows, and the second deletes of one would take the keys of the next.
+        await side.settle?.(world);
+        await measureDelays(world, settling);
+      });
+      const warm = [];
+      for (const load of loads) {
+        const compiling = watchCompilers();
+        warm.push({ ...(await measureDelays(world, load)), compiling: 100 * compiling() });
+      }
+      pipeline.check();
+      return { cold, warm };
+    }),
   );
   return report(sides, size);
 }
 
 function report(sides, size) {
-  const [embedded, kafka] = sides;
+  const [embedded, kafka, bare] = sides;
   const [shipped, tuned] = [SHIPPED, TUNED].map((peer) => sides.find(({ name }) => name === peer));
   const tables = size.rates.map((rate, index) => ({
     title: `Commit to delete at ${count(rate)} transactions/s, for ${size.seconds} s a run`,
@@ -88,7 +96,7 @@ function report(sides, size) {
   tables.push({
     title: `The same in a process's first ${size.seconds} s, at ${count(size.rates[0])} transactions/s`,
     header: ['Side', 'p50', 'p99', 'p99 to warm'],
-    rows: [embedded, kafka].map((side) => [
+    rows: [embedded, kafka, bare].map((side) => [
       side.name,
       ...['p50', 'p99'].map((field) =>
         spread(

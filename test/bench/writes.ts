@@ -1,16 +1,16 @@
 import assert from 'node:assert/strict';
-import { fileURLToPath } from 'node:url';
-import { spawnOwned, waitFor } from '@freshet/testing';
+import { waitFor } from '@freshet/testing';
 import { walsender } from './harness/backlog.ts';
 import { inWorld } from './harness/bench-world.ts';
 import { CLIENTS, pgbench } from './harness/pgbench.ts';
 import { spread, target } from './harness/report.ts';
 import { interleave, ratios } from './harness/runs.ts';
 import { redisCpuSeconds, watchCpu } from './harness/usage.ts';
-import { EMBEDDED, THROUGH_KAFKA } from './sides/pipelines.ts';
-import { articlesSlot, recvlogicalSlot } from './sides/recvlogical.ts';
+import { barePipeline, bareReader, EMBEDDED, THROUGH_KAFKA } from './sides/pipelines.ts';
+import { recvlogicalSlot } from './sides/recvlogical.ts';
 
-const BARE_READER = fileURLToPath(new URL('sides/bare-reader.mjs', import.meta.url));
+/** As far apart as Freshet's batches are at this rate. */
+const BARE_REST_MS = 25;
 const ROWS = 100_000;
 const SCRIPT = `\\set id random(1, ${ROWS})
 UPDATE articles SET views = views + 1 WHERE id = :id`;
@@ -41,32 +41,23 @@ async function assertChangedAreGone(world) {
   assert.deepEqual(await world.keys(), untouched.map(({ key }) => key).sort());
 }
 
-const BARE = {
-  name: 'A bare Node reader',
-  async attach(world) {
-    const args = [BARE_READER, world.databaseUrl, world.redisServer.url, await articlesSlot(world)];
-    const reader = spawnOwned(process.execPath, args);
-    world.defer(() => reader.end());
-    await waitFor('the bare reader', () => walsender(world));
-    await cacheSome(world);
-    const caughtUp = () => waitFor('its deletes', () => assertChangedAreGone(world).then(() => true));
-    return { pids: [reader.child.pid], caughtUp };
-  },
-};
-
-const freshet = (pipeline) => ({
+const attaching = (pipeline, untilRead) => ({
   ...pipeline,
   async attach(world) {
     const { pids, check } = await pipeline.start(world);
     await cacheSome(world);
     const caughtUp = async () => {
-      await world.sync();
+      await untilRead(world);
       await assertChangedAreGone(world);
       check();
     };
     return { pids, caughtUp };
   },
 });
+
+const freshet = (pipeline) => attaching(pipeline, (world) => world.sync());
+const bare = (pipeline) =>
+  attaching(pipeline, (world) => waitFor('its deletes', () => assertChangedAreGone(world).then(() => true)));
 
 /** Returns a way to ask for each part's CPU time from now on, in seconds. */
 async function watchParts(world, parts) {
@@ -95,7 +86,12 @@ function costsTable(sides) {
 }
 
 export async function writes(servers, { runs, leadInSeconds, seconds }) {
-  const attached = [NOTHING, RECVLOGICAL, freshet(EMBEDDED), freshet(THROUGH_KAFKA), BARE];
+  const attached = [
+    NOTHING,
+    RECVLOGICAL,
+    ...[EMBEDDED, THROUGH_KAFKA].map(freshet),
+    ...[bareReader(BARE_REST_MS), barePipeline(BARE_REST_MS)].map(bare),
+  ];
   const sides = await interleave(attached, runs, (side) =>
     inWorld(servers, { kafka: side.kafka, rows: ROWS }, async (world) => {
       const { pids, caughtUp } = await side.attach(world);
