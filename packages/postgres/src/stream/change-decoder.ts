@@ -56,6 +56,8 @@ interface Table {
 
 /** Turns changed rows into each cache's key values. Whenever those are unknown, it asks for a sweep. */
 export class ChangeDecoder implements PgoutputHandler {
+  /** Of the latest transaction. */
+  committedAt = 0;
   readonly #router: TableRouter;
   readonly #listener: ChangeListener;
   readonly #tables = new Map<number, Table>();
@@ -75,6 +77,7 @@ export class ChangeDecoder implements PgoutputHandler {
 
   begin(xid: number, committedAt: number): void {
     this.#listener.begin?.(committedAt);
+    this.committedAt = committedAt;
     this.#xid = xid;
     this.#inTransaction = true;
     this.#tags.begin();
@@ -218,13 +221,15 @@ function keyValues({ positions, schema }: Watcher, { before, after }: RowChange)
   return oldRow.every((value, index) => value === newRow[index]) ? [oldRow] : [oldRow, newRow];
 }
 
-function fit(route: Route, { columns }: Relation): Watcher {
-  const { cache, watch, schema } = route;
+function fit({ cache, watch, schema }: Route, { columns }: Relation): Watcher {
   const positionOf = (name: string): number =>
     name === SCHEMA ? SCHEMA_POSITION : columns.findIndex((column) => column.name === name);
   const positions = watch.columns.map(positionOf);
+  // No spread: each would have a hidden class of its own, and V8 would compile the decoder again after every ANALYZE.
   return {
-    ...route,
+    cache,
+    watch,
+    schema,
     positions,
     keying: `${positions} ${schema}`,
     ignored: new Set(watch.ignoreColumns.map(positionOf)),
