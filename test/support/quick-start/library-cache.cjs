@@ -59,8 +59,9 @@ function save(paths, missed) {
         { source: Buffer.from(source), cachedData: script.createCachedData() },
       ]);
   const late = underPresentFlags();
-  // `freshet run` sets this flag after it has loaded most of its libraries.
+  // `freshet run` sets these flags after it has loaded most of its libraries.
   setFlagsFromString('--heap-growing-percent=0');
+  setFlagsFromString('--parallel-scavenge');
   const added = [...late, ...underPresentFlags()];
   if (added.length === 0) return;
   const latest = read();

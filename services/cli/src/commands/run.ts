@@ -27,6 +27,8 @@ export async function run(file: string, { role, logLevel, create }: RunOptions):
   assertTokenFits(config);
   // On a large machine V8 lets garbage grow to several times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=70');
+  // A minor collection would wait for helper threads, which are slow to come while the compiler or others have the cores.
+  setFlagsFromString('--no-parallel-scavenge');
   const log = await createLogger(logLevel);
   const lifecycle = new Lifecycle();
   const { stopping, halted } = lifecycle;
