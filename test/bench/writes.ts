@@ -10,7 +10,7 @@ import { barePipeline, bareReader, EMBEDDED, THROUGH_KAFKA } from './sides/pipel
 import { recvlogicalSlot } from './sides/recvlogical.ts';
 
 /** As far apart as Freshet's batches are at this rate. */
-const BARE_REST_MS = 25;
+const BARE_REST_MS = 50;
 const ROWS = 100_000;
 const SCRIPT = `\\set id random(1, ${ROWS})
 UPDATE articles SET views = views + 1 WHERE id = :id`;

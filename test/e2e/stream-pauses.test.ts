@@ -36,3 +36,20 @@ test('the stream tells for how long Postgres sent nothing, though all is read at
   expect(stream.takeLongestGapMs()).toBe(0);
   await close();
 });
+
+test('the stream tells how long after its commit Postgres sent a change', async () => {
+  const world = await scenario();
+  await publishArticles(world);
+  const ids = [];
+  const listener = { row: (_cache, _xid, [id]) => ids.push(id), position() {} };
+  await (await openStream(world, listener)).close();
+  const startedAt = Date.now();
+  await world.sql('DELETE FROM articles WHERE id = 1');
+  await world.sql('SELECT pg_sleep(0.2)');
+
+  const { stream, close } = await openStream(world, listener);
+  await waitFor('the commit', () => ids.length === 1);
+
+  expect(stream.lagMs).toSatisfy((ms) => ms >= 200 && ms <= Date.now() + 1 - startedAt);
+  await close();
+});

@@ -6,11 +6,13 @@ import {
   type KafkaConfig,
   type ServiceContext,
 } from '@freshet/model';
-import { describeError, pause } from '@freshet/runtime';
+import { describeError } from '@freshet/runtime';
 import { splitBatch } from './split-batch.ts';
 
 /** Relay, broker and worker pay mostly by the message, not by the row. A quiet stream's change goes at once. */
 const SEND_EVERY_MS = 3;
+/** Until V8 has compiled their code, messages cost twice as much, and would queue for the cores. */
+const COLD = { messages: 2000, everyMs: 6 };
 
 /** A ConfigError would end the retries, and an administrator may yet bring the topic or a right back. */
 function asOutage(error: unknown): never {
@@ -49,10 +51,12 @@ export class KafkaSink implements ChangeSink {
     });
   }
 
-  async ready(): Promise<void> {
-    await this.#busy;
-    const restMs = this.#sentAt + SEND_EVERY_MS - performance.now();
-    if (restMs >= 1) await pause(restMs, this.#context.halted);
+  get restMs(): number {
+    return this.#sentAt + (this.#sent < COLD.messages ? COLD.everyMs : SEND_EVERY_MS) - performance.now();
+  }
+
+  ready(): Promise<void> {
+    return this.#busy;
   }
 
   deliver(batch: ChangeBatch): Promise<void> {

@@ -12,6 +12,7 @@ function start() {
   const [deliveries, positions, congestion] = [[], [], []];
   let ready = deferred();
   const sink = {
+    restMs: 3,
     ready: () => ready.promise,
     deliver(batch) {
       const { promise, resolve, reject } = deferred();
@@ -67,15 +68,24 @@ test('what piles up while the sink is busy goes as one batch, with the oldest co
   expect(deliveries.map(({ xids }) => xids)).toEqual([[1], [2, 3, 4]]);
 });
 
+test('the pace rests for as long as the sink asks, while the sink is still busy', async () => {
+  const { pace, commit, halt, deliveries } = start();
+  commit(1);
+  await settle();
+  expect(pace.rest.mock.calls).toEqual([[halt.signal, 3]]);
+  expect(deliveries).toEqual([]);
+});
+
 test('a batch fills for as long as the pace rests, unless it is full', async () => {
   const { pace, commit, takeBatch, deliveries } = start();
   const rested = deferred();
   pace.rest.mockReturnValueOnce(rested.promise).mockReturnValue(deferred().promise);
   commit(1);
-  await takeBatch();
-  commit(2);
-  rested.resolve();
   await settle();
+  commit(2);
+  expect(pace.rest).toHaveBeenCalledOnce();
+  rested.resolve();
+  await takeBatch();
   commit(3, FILLS_A_BATCH);
   await takeBatch();
   expect(deliveries.map(({ xids }) => xids)).toEqual([[1, 2], [3]]);

@@ -84,8 +84,9 @@ export class Outbox {
   async run(signal: AbortSignal): Promise<never> {
     for (;;) {
       await this.#changed.until(() => this.#open !== undefined, signal);
+      // The rest comes first, so that the stream is paused while the sink works on the last batch.
+      if (this.#full.length === 0) await this.#pace.rest(signal, this.#sink.restMs);
       await this.#sink.ready();
-      if (this.#full.length === 0) await this.#pace.rest(signal);
       signal.throwIfAborted();
       this.#deliverNext();
     }

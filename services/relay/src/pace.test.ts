@@ -5,11 +5,12 @@ beforeEach(() => vi.useFakeTimers({ toFake: ['performance'] }));
 afterEach(() => vi.useRealTimers());
 
 /** One that has seen this many messages for a second, and has just sent a batch. */
-function paced(perSecond, { holdsUpCommits = false } = {}) {
+function paced(perSecond, { holdsUpCommits = false, lagMs = 1000 } = {}) {
   const stream = { messages: 0, gapMs: 0, pauses: [] };
   const pace = new Pace({
     messages: () => stream.messages,
     takeLongestGapMs: () => stream.gapMs,
+    lagMs: () => lagMs,
     setPaused: (paused) => stream.pauses.push(paused),
     holdsUpCommits: () => holdsUpCommits,
   });
@@ -35,12 +36,12 @@ test.each([
   [1500, 0],
   [15_000, 2],
   [21_000, 7],
-  [30_000, 25],
-  [300_000, 25],
+  [36_000, 50],
+  [300_000, 50],
 ])('at %i messages a second, batches are about %d ms apart', (perSecond, ms) => {
   const { pace } = paced(perSecond);
   expect(pace.restMs).toBeCloseTo(ms, 0);
-  vi.advanceTimersByTime(25);
+  vi.advanceTimersByTime(50);
   expect(pace.restMs).toBeLessThanOrEqual(0);
 });
 
@@ -62,10 +63,21 @@ test.each([
 
 test('pauses that keep Postgres waiting end for two seconds, and a gap now and then ends none', async () => {
   const { pauses, run } = paced(300_000);
-  for (const gapMs of [20, 20, 20, 1, 20, 20, 20]) expect(await pauses(gapMs)).toBe(true);
+  for (const gapMs of [20, 20, 1, 20, 20]) expect(await pauses(gapMs)).toBe(true);
   expect(await pauses(20)).toBe(false);
   run(1990);
   expect(await pauses()).toBe(false);
   run(10);
   expect(await pauses(20)).toBe(true);
+});
+
+test('gaps end no pauses while Postgres keeps up with its commits', async () => {
+  const { pauses } = paced(300_000, { lagMs: 20 });
+  for (let rest = 0; rest < 10; rest++) expect(await pauses(20)).toBe(true);
+});
+
+test("a stream too quiet for a rest of its own is paused for the sink's", async () => {
+  const { pace, stream } = paced(1500);
+  await pace.rest(AbortSignal.abort(), 3);
+  expect(stream.pauses).toEqual([true, false]);
 });

@@ -3,11 +3,14 @@ import { pause } from '@freshet/runtime';
 
 /** A message counts for less as it ages, and for about a third after this long. */
 const MEMORY_MS = 100;
-const LONGEST_MS = 25;
+const LONGEST_MS = 50;
 /** Messages a second, of which a 1-row transaction has three. Below this the wait falls steeply, as the delay matters more. */
-const LONGEST_FROM = 30_000;
-/** If Postgres stops sending for this long in each of several pauses in a row, they seem to fill the connection's buffers. */
-const STALL = { ms: 5, inARow: 4 };
+const LONGEST_FROM = 36_000;
+/**
+ * If Postgres stops sending for this long in each of several pauses in a row, they seem to fill the connection's buffers.
+ * But a walsender that waits for a core stops too, so a gap counts only once it has fallen behind.
+ */
+const STALL = { ms: 5, inARow: 3, lagMs: 50 };
 const UNPAUSED_MS = 2000;
 
 interface Stream {
@@ -15,6 +18,8 @@ interface Stream {
   messages(): number;
   /** The longest time in which Postgres sent nothing, since the last call. */
   takeLongestGapMs(): number;
+  /** How long after its commit the last message was sent. */
+  lagMs(): number;
   setPaused(paused: boolean): void;
   /** Whether the application's commits wait until they have been read. */
   holdsUpCommits(): boolean;
@@ -50,8 +55,8 @@ export class Pace {
     return this.#batchAt + LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 4 - performance.now();
   }
 
-  async rest(signal: AbortSignal): Promise<void> {
-    const { restMs } = this;
+  async rest(signal: AbortSignal, leastMs = 0): Promise<void> {
+    const restMs = Math.max(this.restMs, leastMs);
     if (restMs < 1) return;
     if (!this.#mayPause()) return pause(restMs, signal);
     // One large read is cheaper than many, and the kernel then packs Postgres's messages into fewer packets.
@@ -66,7 +71,8 @@ export class Pace {
   #mayPause(): boolean {
     const now = performance.now();
     if (now < this.#unpausedUntil || this.#stream.holdsUpCommits()) return false;
-    this.#stalls = this.#stream.takeLongestGapMs() >= STALL.ms ? this.#stalls + 1 : 0;
+    const hasStalled = this.#stream.takeLongestGapMs() >= STALL.ms && this.#stream.lagMs() >= STALL.lagMs;
+    this.#stalls = hasStalled ? this.#stalls + 1 : 0;
     if (this.#stalls < STALL.inARow) return true;
     [this.#stalls, this.#unpausedUntil] = [0, now + UNPAUSED_MS];
     return false;

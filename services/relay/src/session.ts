@@ -93,6 +93,7 @@ export class Session {
       new Pace({
         messages: () => stream?.steps ?? 0,
         takeLongestGapMs: () => stream?.takeLongestGapMs() ?? 0,
+        lagMs: () => stream?.lagMs ?? 0,
         setPaused: (paused) => setPaused('pace', paused),
         holdsUpCommits: () => acknowledger.holdsUpCommits,
       }),

@@ -102,6 +102,8 @@ export interface ChangeBatch {
 export interface ChangeSink {
   /** Resolves when the sink can take another batch. */
   ready(): Promise<void>;
+  /** For how long it would rather take none that is not full. */
+  readonly restMs?: number;
   /** Resolves when the batch can no longer be lost. It retries, and rejects only on shutdown. */
   deliver(batch: ChangeBatch): Promise<void>;
   /** Set if delivering is deleting, so that the slot's position must share the fate of the deletes. */

@@ -47,6 +47,10 @@ export interface PgoutputHandler {
 
 export const POSTGRES_EPOCH_MS = Date.UTC(2000, 0, 1);
 
+/** A timestamp of the protocol, as milliseconds since 1970. */
+export const readTime = (bytes: Buffer, at: number): number =>
+  POSTGRES_EPOCH_MS + (bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4)) / 1000;
+
 /** What a change may start with: 'N' for the new row, 'O' for the whole old one, 'K' for its key. */
 const PARTS = { insert: 'N', update: 'NOK', delete: 'OK' };
 
@@ -122,8 +126,8 @@ export class PgoutputParser {
 
   #begin(): void {
     this.#skip(8); // position
-    const microseconds = this.#bytes.readInt32BE(this.#skip(4)) * 2 ** 32 + this.#uint(4);
-    this.#handler.begin(this.#uint(4), POSTGRES_EPOCH_MS + microseconds / 1000);
+    const committedAt = readTime(this.#bytes, this.#skip(8));
+    this.#handler.begin(this.#uint(4), committedAt);
   }
 
   #relation(): void {

@@ -6,13 +6,12 @@ import { ChangeDecoder, type ChangeListener } from './change-decoder.ts';
 import { SilentStreamError, UnreadableChangeError } from './failures.ts';
 import { formatLsn } from './lsn.ts';
 import { MessageSplitter } from './message-splitter.ts';
-import { PgoutputParser, POSTGRES_EPOCH_MS } from './pgoutput.ts';
+import { PgoutputParser, POSTGRES_EPOCH_MS, readTime } from './pgoutput.ts';
 import type { TableRouter } from './table-router.ts';
 
 const WAL_DATA = 0x77;
 const WAL_DATA_HEADER_BYTES = 25;
-/** The low half of the time at which it was sent, in microseconds. */
-const WAL_DATA_SENT_AT = 21;
+const WAL_DATA_SENT_AT = 17;
 const KEEPALIVE = 0x6b;
 const KEEPALIVE_WANTS_REPLY = 17;
 const STATUS_UPDATE = 0x72;
@@ -64,8 +63,8 @@ export class ReplicationStream {
   #isStatusDue = false;
   #isServerStopping = false;
   #unreportedMs = 0;
-  #sentAtUs = 0;
-  #longestGapUs = 0;
+  #sentAt = 0;
+  #longestGapMs = 0;
 
   private constructor(
     client: pg.Client,
@@ -132,9 +131,14 @@ export class ReplicationStream {
 
   /** The longest time between two messages since the last call, by Postgres's clock. It was idle, or the socket was full. */
   takeLongestGapMs(): number {
-    const ms = this.#longestGapUs / 1000;
-    this.#longestGapUs = 0;
+    const ms = this.#longestGapMs;
+    this.#longestGapMs = 0;
     return ms;
+  }
+
+  /** How long after its commit Postgres sent the last message, by its own clock. */
+  get lagMs(): number {
+    return this.#sentAt - this.#decoder.committedAt;
   }
 
   /** For a server that is shutting down: reports from here on what has arrived, and confirms nothing. */
@@ -183,9 +187,9 @@ export class ReplicationStream {
       if (kind === KEEPALIVE) this.#keepalive(bytes.subarray(start, end));
       else this.steps++;
       if (kind !== WAL_DATA) return;
-      const sentAtUs = bytes.readInt32BE(start + WAL_DATA_SENT_AT);
-      this.#longestGapUs = Math.max(this.#longestGapUs, (sentAtUs - this.#sentAtUs) | 0);
-      this.#sentAtUs = sentAtUs;
+      const sentAt = readTime(bytes, start + WAL_DATA_SENT_AT);
+      this.#longestGapMs = Math.max(this.#longestGapMs, sentAt - this.#sentAt);
+      this.#sentAt = sentAt;
       if (isCutShort) this.#parser.parseStart(bytes, start + WAL_DATA_HEADER_BYTES);
       else this.#parser.parse(bytes, start + WAL_DATA_HEADER_BYTES, end);
     } catch (error) {
