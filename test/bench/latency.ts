@@ -12,7 +12,7 @@ import {
   TUNED,
 } from './sides/pipelines.ts';
 
-/** Its messages are as far apart as Freshet's. */
+/** Its messages are as far apart as those of a warm Freshet. */
 const BARE = barePipeline(3);
 const IN_NODE = [EMBEDDED, THROUGH_KAFKA, BARE];
 

@@ -14,6 +14,9 @@ const SEND_EVERY_MS = 3;
 /** Until V8 has compiled their code, messages cost twice as much, and would queue for the cores. */
 const COLD = { messages: 2000, everyMs: 6 };
 
+/** By this process, since its compiled code outlasts a reload. */
+let sent = 0;
+
 /** A ConfigError would end the retries, and an administrator may yet bring the topic or a right back. */
 function asOutage(error: unknown): never {
   throw new Error(describeError(error));
@@ -25,7 +28,6 @@ export class KafkaSink implements ChangeSink {
   readonly #config: KafkaConfig;
   #producer: TopicProducer | undefined;
   #busy: Promise<void> = Promise.resolve();
-  #sent = 0;
   #sentAt = Number.NEGATIVE_INFINITY;
 
   constructor(context: ServiceContext, config: KafkaConfig) {
@@ -52,7 +54,7 @@ export class KafkaSink implements ChangeSink {
   }
 
   get restMs(): number {
-    return this.#sentAt + (this.#sent < COLD.messages ? COLD.everyMs : SEND_EVERY_MS) - performance.now();
+    return this.#sentAt + (sent < COLD.messages ? COLD.everyMs : SEND_EVERY_MS) - performance.now();
   }
 
   ready(): Promise<void> {
@@ -103,7 +105,7 @@ export class KafkaSink implements ChangeSink {
 
   /** Deletes commute, so changes take the partitions in turn. A marker goes to them all. */
   #messages(batch: ChangeBatch, partitions: number): OutgoingMessage[] {
-    const turn = this.#sent++ % partitions;
+    const turn = sent++ % partitions;
     if (!batch.marker) return [{ partition: turn, value: encodeMessage(batch) }];
     const marker = { ...batch.marker, partitions };
     return Array.from({ length: partitions }, (_, partition) => ({

@@ -89,7 +89,7 @@ test('a batch fills for as long as the pace rests, unless it is full', async () 
   commit(3, FILLS_A_BATCH);
   await takeBatch();
   expect(deliveries.map(({ xids }) => xids)).toEqual([[1, 2], [3]]);
-  expect(pace.noteBatch).toHaveBeenCalledTimes(2);
+  expect(pace.noteBatch.mock.calls).toEqual([[expect.closeTo(0)], [expect.closeTo(1)]]);
 });
 
 test('the stream is told to wait when two full batches wait, and to go on when one has left', async () => {

@@ -31,9 +31,9 @@ interface Outgoing {
 }
 
 /** Each cache of a batch costs its own delete, job and line of history, so among many caches a batch may grow. */
-function isFull({ characters, groups }: BatchBuilder): boolean {
+function fullness({ characters, groups }: BatchBuilder): number {
   const { least, perCache, most } = FULL_AT_CHARACTERS;
-  return characters >= least && characters >= Math.min(groups * perCache, most);
+  return characters / Math.max(least, Math.min(groups * perCache, most));
 }
 
 /** Stands between the stream and the sink: each delivery takes what piled up during the one before. */
@@ -97,7 +97,7 @@ export class Outbox {
   }
 
   #outgoing(): Outgoing {
-    if (this.#open && !isFull(this.#open.builder)) return this.#open;
+    if (this.#open && fullness(this.#open.builder) < 1) return this.#open;
     if (this.#open && this.#full.push(this.#open) === MAX_FULL_BATCHES) this.#progress.congested(true);
     this.#open = { builder: new BatchBuilder() };
     this.#changed.notify();
@@ -107,7 +107,7 @@ export class Outbox {
   #deliverNext(): void {
     const next = this.#full.shift() ?? this.#open;
     if (!next) return;
-    this.#pace.noteBatch();
+    this.#pace.noteBatch(fullness(next.builder));
     if (next === this.#open) this.#open = undefined;
     else if (this.#full.length === MAX_FULL_BATCHES - 1) this.#progress.congested(false);
 

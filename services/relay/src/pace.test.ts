@@ -5,7 +5,7 @@ beforeEach(() => vi.useFakeTimers({ toFake: ['performance'] }));
 afterEach(() => vi.useRealTimers());
 
 /** One that has seen this many messages for a second, and has just sent a batch. */
-function paced(perSecond, { holdsUpCommits = false, lagMs = 1000 } = {}) {
+function paced(perSecond, { holdsUpCommits = false, lagMs = 1000, fullness = 0 } = {}) {
   const stream = { messages: 0, gapMs: 0, pauses: [] };
   const pace = new Pace({
     messages: () => stream.messages,
@@ -18,7 +18,7 @@ function paced(perSecond, { holdsUpCommits = false, lagMs = 1000 } = {}) {
     for (let batch = 0; batch < ms / 10; batch++) {
       vi.advanceTimersByTime(10);
       stream.messages += perSecond / 100;
-      pace.noteBatch();
+      pace.noteBatch(fullness);
     }
   };
   run(1000);
@@ -45,11 +45,22 @@ test.each([
   expect(pace.restMs).toBeLessThanOrEqual(0);
 });
 
+test.each([
+  [0.1, 50],
+  [0.5, 19],
+  [1, 10],
+])(
+  'a rest is no longer than a batch takes to fill: with %d of one every 10 ms, about %d ms',
+  (fullness, ms) => {
+    expect(paced(300_000, { fullness }).pace.restMs).toBeCloseTo(ms, 0);
+  },
+);
+
 test('after a quiet spell, a change waits for nothing', () => {
   const { pace, stream } = paced(300_000);
   vi.advanceTimersByTime(1000);
   stream.messages += 3;
-  pace.noteBatch();
+  pace.noteBatch(0);
   expect(pace.restMs).toBeLessThan(0.1);
 });
 

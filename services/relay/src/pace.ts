@@ -32,6 +32,7 @@ interface Stream {
 export class Pace {
   readonly #stream: Stream;
   #recentMessages = 0;
+  #recentFullBatches = 0;
   #counted = 0;
   #batchAt = 0;
   #stalls = 0;
@@ -41,10 +42,12 @@ export class Pace {
     this.#stream = stream;
   }
 
-  noteBatch(): void {
+  /** `fullness` is 1 for a full batch. */
+  noteBatch(fullness: number): void {
     const [now, messages] = [performance.now(), this.#stream.messages()];
-    this.#recentMessages =
-      this.#recentMessages * Math.exp((this.#batchAt - now) / MEMORY_MS) + messages - this.#counted;
+    const fading = Math.exp((this.#batchAt - now) / MEMORY_MS);
+    this.#recentMessages = this.#recentMessages * fading + messages - this.#counted;
+    this.#recentFullBatches = this.#recentFullBatches * fading + fullness;
     this.#counted = messages;
     this.#batchAt = now;
   }
@@ -52,7 +55,10 @@ export class Pace {
   /** How long the next batch should go on filling. */
   get restMs(): number {
     const perSecond = (1000 * this.#recentMessages) / MEMORY_MS;
-    return this.#batchAt + LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 4 - performance.now();
+    const spacingMs = LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 4;
+    // The outbox holds few batches, so a rest in which more than one fills would limit the rate.
+    const fillingMs = MEMORY_MS / this.#recentFullBatches;
+    return this.#batchAt + Math.min(spacingMs, fillingMs) - performance.now();
   }
 
   async rest(signal: AbortSignal, leastMs = 0): Promise<void> {

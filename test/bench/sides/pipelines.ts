@@ -18,7 +18,7 @@ export const THROUGH_KAFKA = {
   settle,
 };
 
-/** The least that Node and kafkajs can do, with messages `restMs` apart. */
+/** About the least that Node and kafkajs can do, with messages `restMs` apart. It unlinks each key once. */
 export const barePipeline = (restMs) => ({
   name: 'Bare Node, through Kafka',
   kafka: true,
