@@ -14,7 +14,6 @@ import {
 
 /** Its messages are as far apart as those of a warm Freshet. */
 const BARE = barePipeline(3);
-const IN_NODE = [EMBEDDED, THROUGH_KAFKA, BARE];
 
 export async function latency(servers, size) {
   const planner = loadPlanner(size.warmUp);
@@ -23,11 +22,12 @@ export async function latency(servers, size) {
   const settling = planner.next(size.rates[0], size.settlingSeconds);
   const loads = size.rates.map((rate) => planner.next(rate, size.seconds));
   const options = { rows: planner.last, redisSettings: NOTIFYING };
-  const sides = await interleave([...IN_NODE, ...debeziumPipelines(servers, 'latency')], size.runs, (side) =>
+  const inNode = [EMBEDDED, THROUGH_KAFKA, ...(size.bare === false ? [] : [BARE])];
+  const sides = await interleave([...inNode, ...debeziumPipelines(servers, 'latency')], size.runs, (side) =>
     inWorld(servers, { ...options, kafka: side.kafka }, async (world) => {
       const pipeline = await side.start(world);
       // Connect's JVM is warm by then, so Debezium has no first seconds.
-      const cold = IN_NODE.some(({ name }) => name === side.name)
+      const cold = inNode.some(({ name }) => name === side.name)
         ? await measureDelays(world, firstSeconds)
         : undefined;
       const watchCompilers = await servers.warm(side, pipeline, async () => {
@@ -49,7 +49,7 @@ export async function latency(servers, size) {
 }
 
 function report(sides, size) {
-  const [embedded, kafka, bare] = sides;
+  const [, kafka] = sides;
   const [shipped, tuned] = [SHIPPED, TUNED].map((peer) => sides.find(({ name }) => name === peer));
   const tables = size.rates.map((rate, index) => ({
     title: `Commit to delete at ${count(rate)} transactions/s, for ${size.seconds} s a run`,
@@ -96,16 +96,18 @@ function report(sides, size) {
   tables.push({
     title: `The same in a process's first ${size.seconds} s, at ${count(size.rates[0])} transactions/s`,
     header: ['Side', 'p50', 'p99', 'p99 to warm'],
-    rows: [embedded, kafka, bare].map((side) => [
-      side.name,
-      ...['p50', 'p99'].map((field) =>
-        spread(
-          'ms',
-          side.runs.map(({ cold }) => cold[field]),
+    rows: sides
+      .filter(({ runs }) => runs[0].cold)
+      .map((side) => [
+        side.name,
+        ...['p50', 'p99'].map((field) =>
+          spread(
+            'ms',
+            side.runs.map(({ cold }) => cold[field]),
+          ),
         ),
-      ),
-      spread('ratio', toWarm(side)),
-    ]),
+        spread('ratio', toWarm(side)),
+      ]),
   });
   const work = 'p99 through Kafka in the first seconds, to warm';
   targets.push(target({ work, values: toWarm(kafka), bound: 'at most', limit: 2 }));

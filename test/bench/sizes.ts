@@ -24,10 +24,10 @@ export const FULL = {
 export const QUICK = {
   drain: { runs: 1, warmUp: 20_000, inLarge: 100_000, inSmall: 40_000 },
   cold: { runs: 1, transactions: 600 },
-  latency: { runs: 1, rates: [500, 5000], warmUp: 20_000, settlingSeconds: 3, seconds: 2 },
+  latency: { runs: 1, rates: [500, 5000], warmUp: 20_000, settlingSeconds: 3, seconds: 2, bare: false },
   hits: { runs: 3, keys: 5000, ms: 200 },
   growth: { runs: 1, rowsForCaches: 5000 },
-  writes: { runs: 1, leadInSeconds: 1, seconds: 2 },
+  writes: { runs: 1, leadInSeconds: 1, seconds: 2, bare: false },
 };
 
 /** Enough to show that the harness works. Its figures mean nothing. */

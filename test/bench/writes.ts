@@ -85,12 +85,12 @@ function costsTable(sides) {
   };
 }
 
-export async function writes(servers, { runs, leadInSeconds, seconds }) {
+export async function writes(servers, { runs, leadInSeconds, seconds, bare: hasBare = true }) {
   const attached = [
     NOTHING,
     RECVLOGICAL,
     ...[EMBEDDED, THROUGH_KAFKA].map(freshet),
-    ...[bareReader(BARE_REST_MS), barePipeline(BARE_REST_MS)].map(bare),
+    ...(hasBare ? [bareReader(BARE_REST_MS), barePipeline(BARE_REST_MS)] : []).map(bare),
   ];
   const sides = await interleave(attached, runs, (side) =>
     inWorld(servers, { kafka: side.kafka, rows: ROWS }, async (world) => {
