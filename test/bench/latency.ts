@@ -15,14 +15,14 @@ import {
 /** Its messages are as far apart as those of a warm Freshet. */
 const BARE = barePipeline(3);
 
-export async function latency(servers, size) {
+export async function latency(servers, { bare: hasBare = true, ...size }) {
   const planner = loadPlanner(size.warmUp);
-  const firstSeconds = planner.next(size.rates[0], size.seconds, 0);
+  const firstSeconds = planner.next(size.rates[0], size.firstSeconds, 0);
   // A backlog comes in few messages, so it leaves the code for each message cold.
   const settling = planner.next(size.rates[0], size.settlingSeconds);
-  const loads = size.rates.map((rate) => planner.next(rate, size.seconds));
+  const loads = size.rates.map((rate, index) => planner.next(rate, size.seconds[index]));
   const options = { rows: planner.last, redisSettings: NOTIFYING };
-  const inNode = [EMBEDDED, THROUGH_KAFKA, ...(size.bare === false ? [] : [BARE])];
+  const inNode = [EMBEDDED, THROUGH_KAFKA, ...(hasBare ? [BARE] : [])];
   const sides = await interleave([...inNode, ...debeziumPipelines(servers, 'latency')], size.runs, (side) =>
     inWorld(servers, { ...options, kafka: side.kafka }, async (world) => {
       const pipeline = await side.start(world);
@@ -52,7 +52,7 @@ function report(sides, size) {
   const [, kafka] = sides;
   const [shipped, tuned] = [SHIPPED, TUNED].map((peer) => sides.find(({ name }) => name === peer));
   const tables = size.rates.map((rate, index) => ({
-    title: `Commit to delete at ${count(rate)} transactions/s, for ${size.seconds} s a run`,
+    title: `Commit to delete at ${count(rate)} transactions/s, for ${size.seconds[index]} s a run`,
     header: [
       'Side',
       'p50',
@@ -94,7 +94,7 @@ function report(sides, size) {
   });
   const toWarm = ({ runs }) => runs.map(({ cold, warm }) => cold.p99 / warm[0].p99);
   tables.push({
-    title: `The same in a process's first ${size.seconds} s, at ${count(size.rates[0])} transactions/s`,
+    title: `The same in a process's first ${size.firstSeconds} s, at ${count(size.rates[0])} transactions/s`,
     header: ['Side', 'p50', 'p99', 'p99 to warm'],
     rows: sides
       .filter(({ runs }) => runs[0].cold)

@@ -1,9 +1,16 @@
-/** How much work each benchmark does. The whole of FULL takes about an hour and a half on two cores. */
+/** How much work each benchmark does. The whole of FULL takes about two hours on two cores. */
 export const FULL = {
   drain: { runs: 5, warmUp: 20_000, inLarge: 200_000, inSmall: 60_000 },
   cold: { runs: 5, transactions: 600 },
   history: { runs: 3, warmUp: 20_000, inLarge: 200_000, inSmall: 60_000 },
-  latency: { runs: 5, rates: [500, 5000], warmUp: 20_000, settlingSeconds: 12, seconds: 5 },
+  latency: {
+    runs: 5,
+    rates: [500, 5000],
+    seconds: [20, 10],
+    firstSeconds: 5,
+    warmUp: 20_000,
+    settlingSeconds: 12,
+  },
   isolation: { runs: 3, rate: 500, keys: 300_000, settlingSeconds: 12, seconds: 5 },
   memory: { rows: 1_000_000 },
   hits: { runs: 5, keys: 10_000, ms: 1500 },
@@ -14,7 +21,7 @@ export const FULL = {
   wildcards: { runs: 3, unrelated: 1_000_000, rate: 100, seconds: 4 },
   stampede: { runs: 3, processes: 4, readers: 250 },
   growth: { runs: 5, rows: 10_000_000, rowsForCaches: 5000, wideRows: 3000 },
-  writes: { runs: 5, leadInSeconds: 8, seconds: 4 },
+  writes: { runs: 5, leadInSeconds: 15, seconds: 10 },
   workers: { runs: 3, warmUp: 20_000, rows: 200_000 },
   penetration: { rows: 100_000 },
   warmup: { runs: 3, rows: 1_000_000 },
@@ -24,7 +31,15 @@ export const FULL = {
 export const QUICK = {
   drain: { runs: 1, warmUp: 20_000, inLarge: 100_000, inSmall: 40_000 },
   cold: { runs: 1, transactions: 600 },
-  latency: { runs: 1, rates: [500, 5000], warmUp: 20_000, settlingSeconds: 3, seconds: 2, bare: false },
+  latency: {
+    runs: 1,
+    rates: [500, 5000],
+    seconds: [2, 2],
+    firstSeconds: 2,
+    warmUp: 20_000,
+    settlingSeconds: 3,
+    bare: false,
+  },
   hits: { runs: 3, keys: 5000, ms: 200 },
   growth: { runs: 1, rowsForCaches: 5000 },
   writes: { runs: 1, leadInSeconds: 1, seconds: 2, bare: false },
@@ -35,7 +50,7 @@ export const SMOKE = {
   drain: { runs: 1, warmUp: 2000, inLarge: 5000, inSmall: 1000 },
   cold: { runs: 1, transactions: 10 },
   history: { runs: 1, warmUp: 2000, inLarge: 5000, inSmall: 1000 },
-  latency: { runs: 1, rates: [100, 400], warmUp: 2000, settlingSeconds: 1, seconds: 1 },
+  latency: { runs: 1, rates: [100, 400], seconds: [1, 1], firstSeconds: 1, warmUp: 2000, settlingSeconds: 1 },
   isolation: { runs: 1, rate: 200, keys: 300_000, settlingSeconds: 1, seconds: 1 },
   memory: { rows: 10_000 },
   hits: { runs: 2, keys: 500, ms: 50 },
