@@ -1,6 +1,7 @@
 import { getEventListeners } from 'node:events';
-import { expect, test } from 'vitest';
-import { abortable, deferred } from './async.ts';
+import { expect, test, vi } from 'vitest';
+import { fakeTimers } from '../../../test/support/fake-timers.ts';
+import { abortable, deferred, pause } from './async.ts';
 
 test('work that has settled leaves no listener', async () => {
   const { signal } = new AbortController();
@@ -22,4 +23,17 @@ test('those who wait on one signal share a listener, and each gets its own outco
   expect(await Promise.all(waits.slice(2))).toEqual(['halted', 'halted']);
   expect(getEventListeners(halt.signal, 'abort')).toEqual([]);
   await expect(abortable(Promise.reject('late'), halt.signal)).rejects.toBe('halted');
+});
+
+test('a pause ends with its time or its signal, and leaves neither timer nor listener', async () => {
+  fakeTimers();
+  const halt = new AbortController();
+  const ended = [];
+  for (const ms of [10, 1000, 2000]) void pause(ms, halt.signal).then(() => ended.push(ms));
+  await vi.advanceTimersByTimeAsync(999);
+  expect(ended).toEqual([10]);
+  halt.abort();
+  await pause(3000, halt.signal);
+  expect(ended).toEqual([10, 1000, 2000]);
+  expect([vi.getTimerCount(), getEventListeners(halt.signal, 'abort')]).toEqual([0, []]);
 });

@@ -1,8 +1,18 @@
-import { setTimeout } from 'node:timers/promises';
+// Not the global ones, which a user's tests may have faked.
+import { clearTimeout, setTimeout } from 'node:timers';
 
 /** Sleeps, and returns early without an error once `signal` aborts. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return setTimeout(ms, undefined, { signal }).catch(() => {});
+  const waiters = waitersOf(signal);
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      waiters.remove(end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    waiters.add(end);
+  });
 }
 
 /** Resolves when `signal` aborts. */
@@ -39,10 +49,22 @@ class Waiters {
 
 const waitersBySignal = new WeakMap<AbortSignal, Waiters>();
 
+function waitersOf(signal: AbortSignal): Waiters {
+  const known = waitersBySignal.get(signal);
+  if (known) return known;
+  const waiters = new Waiters(signal);
+  waitersBySignal.set(signal, waiters);
+  return waiters;
+}
+
+/** For a signal that is waited on all the time. Adding and removing its listener would cost more than the waits. */
+export function keepListening(signal: AbortSignal): void {
+  waitersOf(signal).add(() => {});
+}
+
 /** Stops waiting for `work` when `signal` aborts. Unlike Promise.race, it leaves nothing on the signal. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  const waiters = waitersBySignal.get(signal) ?? new Waiters(signal);
-  waitersBySignal.set(signal, waiters);
+  const waiters = waitersOf(signal);
   return new Promise((resolve, reject) => {
     waiters.add(reject);
     work.then(resolve, reject).then(() => waiters.remove(reject));
@@ -94,7 +116,7 @@ export function settlesWithin(ms: number, work: Promise<unknown>): Promise<boole
   return new Promise((resolve) => {
     const timer = globalThis.setTimeout(() => setImmediate(resolve, false), ms);
     const settled = (): void => {
-      clearTimeout(timer);
+      globalThis.clearTimeout(timer);
       resolve(true);
     };
     work.then(settled, settled);

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { fakeTimers } from '../../../test/support/fake-timers.ts';
 import { deferred } from './async.ts';
 import { Batcher } from './batcher.ts';
 
@@ -54,4 +55,19 @@ test('a rest delays the next round but not the callers, and ends with its signal
   stop.abort();
   await nextTurn();
   expect(taken()).toEqual([['a'], ['b']]);
+});
+
+test('a rest counts from the end of the last round, and sets no timer until a round waits for it', async () => {
+  fakeTimers();
+  const { batcher, rounds, taken } = held({ ms: 100, signal: new AbortController().signal });
+  batcher.add('a');
+  await vi.advanceTimersByTimeAsync(500);
+  rounds[0].resolve();
+  await vi.advanceTimersByTimeAsync(60);
+  expect(vi.getTimerCount()).toBe(0);
+  batcher.add('b');
+  await vi.advanceTimersByTimeAsync(39);
+  batcher.add('c');
+  await vi.advanceTimersByTimeAsync(1);
+  expect(taken()).toEqual([['a'], ['b', 'c']]);
 });

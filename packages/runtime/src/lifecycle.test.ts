@@ -21,15 +21,16 @@ test('a child stops and halts with its parent, for the same reason, even if it i
   expect([child.stopping.reason, late.stopping.reason]).toEqual(['SIGTERM', 'SIGTERM']);
 });
 
-test('a halted child is stopped too, and leaves its parent running with no listener', () => {
+test('a halted child is stopped too, and leaves its parent running with no further listener', () => {
   const parent = new Lifecycle();
-  const child = new Lifecycle(parent);
   const listeners = () =>
     [parent.stopping, parent.halted].flatMap((each) => getEventListeners(each, 'abort'));
-  expect(listeners()).toHaveLength(2);
+  const own = listeners();
+  const child = new Lifecycle(parent);
+  expect(listeners()).toHaveLength(own.length + 2);
   child.halt();
   expect([parent, child].map(state)).toEqual([RUNNING, HALTED]);
-  expect(listeners()).toEqual([]);
+  expect(listeners()).toEqual(own);
 });
 
 test('untilStopped passes on a failure only while running, and does not wait once stopped', async () => {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { abortable } from './async.ts';
+import { abortable, keepListening } from './async.ts';
 
 /** The life of a process, or of a part of one such as a replication session: running, stopping, halted. */
 export class Lifecycle {
@@ -13,6 +13,7 @@ export class Lifecycle {
   /** It stops and halts with its parent. Halt it when done, to let go of the parent. */
   constructor(parent?: Pick<Lifecycle, 'stopping' | 'halted'>) {
     setMaxListeners(0, this.stopping, this.halted);
+    keepListening(this.halted);
     const follow = (signal: AbortSignal, controller: AbortController): void => {
       if (signal.aborted) controller.abort(signal.reason);
       else signal.addEventListener('abort', () => controller.abort(signal.reason), { signal: this.halted });

@@ -1,18 +1,18 @@
 import { syncBuiltinESMExports } from 'node:module';
-import timers from 'node:timers/promises';
+import timers from 'node:timers';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { backOffMs, every, poll, retry } from './retry.ts';
 
 let sleep;
-const delays = () => sleep.mock.calls.map(([ms]) => ms);
+const delays = () => sleep.mock.calls.map(([, ms]) => ms);
 
 const backOff = { firstMs: 10, longestMs: 50 };
 let controller;
 let signal;
 beforeEach(() => {
-  // Fake timers do not reach an import of node:timers/promises.
-  sleep = vi.spyOn(timers, 'setTimeout').mockResolvedValue();
+  // Fake timers do not reach an import of node:timers.
+  sleep = vi.spyOn(timers, 'setTimeout').mockImplementation((end) => void queueMicrotask(end));
   syncBuiltinESMExports();
   controller = new AbortController();
   signal = controller.signal;

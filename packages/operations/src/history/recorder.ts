@@ -1,5 +1,5 @@
 import { configuredName, type Invalidated, type ServiceContext, type SweepReason } from '@freshet/model';
-import { abortable, Batcher, describeError, repeat } from '@freshet/runtime';
+import { Batcher, describeError, repeat, settlesWithin } from '@freshet/runtime';
 import { RacedFillCounts, type Redis } from '@freshet/store';
 import { encode, linesOf, type Sizes, sizesOf } from './format.ts';
 import { totalOf } from './totals.ts';
@@ -47,8 +47,8 @@ export class HistoryRecorder {
   }
 
   /** It never rejects, and waits only briefly. */
-  flush(): Promise<void> {
-    return abortable(this.#writes.add(), AbortSignal.timeout(PATIENCE_MS)).catch(() => {});
+  async flush(): Promise<void> {
+    await settlesWithin(PATIENCE_MS, this.#writes.add());
   }
 
   readonly #onRacedFill = (name: string, key: string): void => {
