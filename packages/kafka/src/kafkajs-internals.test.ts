@@ -39,6 +39,23 @@ test('an idle connection sets no timer, and one with a waiting request does', ()
   expect(vi.getTimerCount()).toBe(1);
 });
 
+test('a connection looks once a second for requests that have waited too long, until it is closed', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const isConnected = vi.fn(() => true);
+  const queue = new RequestQueue({ enforceRequestTimeout: true, requestTimeout: 30_000, isConnected });
+  const request = { sentAt: Date.now(), requestTimeout: 30_000, timeoutRequest: vi.fn() };
+  queue.inflight.set(1, request);
+  queue.scheduleRequestTimeoutCheck();
+  vi.advanceTimersByTime(30_000);
+  expect(isConnected).toHaveBeenCalledTimes(30);
+  expect(request.timeoutRequest).not.toHaveBeenCalled();
+  isConnected.mockReturnValue(false);
+  vi.advanceTimersByTime(1000);
+  expect(request.timeoutRequest).toHaveBeenCalledOnce();
+  expect(vi.getTimerCount()).toBe(0);
+});
+
 test('a fetch yields the partitions with records, even if those only end a transaction', async () => {
   const records = [[], [{ offset: '0' }], [{ offset: '0', isControlRecord: true }]];
   const partitions = records.map((messages, partition) => ({ partition, messages, highWatermark: '1' }));

@@ -20,6 +20,17 @@ export class OffsetOutOfRangeError extends Error {
   readonly retriable = false;
 }
 
+const TIMEOUT_CHECK_MS = 1000;
+
+interface RequestQueue {
+  pending: unknown[];
+  inflight: Map<number, { sentAt: number; requestTimeout: number; timeoutRequest(): void }>;
+  enforceRequestTimeout: boolean;
+  requestTimeoutIntervalId: NodeJS.Timeout;
+  isConnected(): boolean;
+  destroy(): void;
+}
+
 interface Runner {
   running: boolean;
   fetchManager: { stop(): Promise<void> };
@@ -39,8 +50,19 @@ function patch(): void {
   // millisecond and warns on newer Node.
   const queue = require('kafkajs/src/network/requestQueue').prototype;
   const schedule = queue.scheduleCheckPendingRequests;
-  queue.scheduleCheckPendingRequests = function (this: { pending: unknown[] }): void {
+  queue.scheduleCheckPendingRequests = function (this: RequestQueue): void {
     if (this.pending.length > 0) schedule.call(this);
+  };
+
+  // Each connection would wake the process ten times a second, to look for requests that have waited for 30 s.
+  queue.scheduleRequestTimeoutCheck = function (this: RequestQueue): void {
+    this.destroy();
+    if (!this.enforceRequestTimeout) return;
+    this.requestTimeoutIntervalId = setInterval(() => {
+      for (const request of this.inflight.values())
+        if (Date.now() - request.sentAt > request.requestTimeout) request.timeoutRequest();
+      if (!this.isConnected()) this.destroy();
+    }, TIMEOUT_CHECK_MS);
   };
 
   // kafkajs would skip the missing messages without a word, and overwrite the offset that proves the gap.
@@ -66,13 +88,25 @@ function patch(): void {
   };
 }
 
-// kafkajs has no public way to send a request that it lacks, as topic-ids.ts must, or one that is meant to
-// fail, as rights.ts does. The rest is for that.
+// kafkajs has no public way to send a request that it lacks, as topic-ids.ts must, one that is meant to fail, as
+// rights.ts does, or one that is written out, as in produce-request.ts. The rest is for that.
 export const Encoder = require('kafkajs/src/protocol/encoder');
 export const Decoder = require('kafkajs/src/protocol/decoder');
 export const { createErrorFromCode } = require('kafkajs/src/protocol/error');
+export const crc32C: (bytes: Buffer) => number = require('kafkajs/src/protocol/recordBatch/crc32C');
+const { Produce } = require('kafkajs/src/protocol/requests/apiKeys');
+const produceVersions = require('kafkajs/src/protocol/requests/produce');
+
+interface Exchange {
+  request: { encode(): unknown };
+}
+
+/** In the latest version that both sides speak. It waits for an answer, and rejects on a partition's error. */
+export const produceExchange = (broker: Broker): Exchange =>
+  broker.lookupRequest(Produce, produceVersions)({ acks: -1 });
 
 export interface Broker {
+  lookupRequest(apiKey: number, versions: unknown): (options: object) => Exchange;
   versions: Record<number, { maxVersion: number }>;
   connectionPool: { send<Answer>(exchange: object): Promise<Answer> };
   metadata(topics: string[]): Promise<{ topicMetadata: { topic: string }[] }>;
@@ -85,6 +119,10 @@ export interface Broker {
 export interface Cluster {
   connect(): Promise<void>;
   disconnect(): Promise<void>;
+  targetTopics: Set<string>;
+  refreshMetadata(): Promise<void>;
+  findTopicPartitionMetadata(topic: string): { partitionId: number; leader: number }[];
+  findBroker(options: { nodeId: number }): Promise<Broker>;
   brokerPool: { findConnectedBroker(): Promise<Broker> };
 }
 

@@ -1,25 +1,29 @@
 import type { KafkaConfig } from '@freshet/model';
-import type { Producer } from 'kafkajs';
-import { createKafka, hasErrorType, rootCause } from './client.ts';
-import { kafkajs } from './kafkajs-internals.ts';
+import { type BackOff, retry } from '@freshet/runtime';
+import { BRIEF_RETRY, createKafka, hasErrorType, rootCause } from './client.ts';
+import { type Cluster, clusterOf } from './kafkajs-internals.ts';
+import { type OutgoingMessage, produce } from './produce-request.ts';
 import { assertRights, isRefusal, lackOf, relayRights } from './rights.ts';
 import { ensureTopic } from './topic-creation.ts';
 
+export type { OutgoingMessage };
+
 export class MessageTooLargeError extends Error {}
 
-export interface OutgoingMessage {
-  partition: number;
-  value: Buffer;
-}
+const NO_LEADER = -1;
+const BACK_OFF: BackOff = { firstMs: BRIEF_RETRY.initialRetryTime, longestMs: BRIEF_RETRY.maxRetryTime };
 
 /** Writes to Freshet's topic. After a failure, close it and connect another. */
 export class TopicProducer {
   readonly partitions: number;
-  readonly #producer: Producer;
+  readonly #cluster: Cluster;
   readonly #config: KafkaConfig;
+  readonly #closed = new AbortController();
+  /** By partition. Unset after a failure, since they may have moved. */
+  #leaders: Map<number, number> | undefined;
 
-  private constructor(producer: Producer, config: KafkaConfig, partitions: number) {
-    this.#producer = producer;
+  private constructor(cluster: Cluster, config: KafkaConfig, partitions: number) {
+    this.#cluster = cluster;
     this.#config = config;
     this.partitions = partitions;
   }
@@ -27,22 +31,20 @@ export class TopicProducer {
   static async connect(config: KafkaConfig, options: { mayCreate: boolean }): Promise<TopicProducer> {
     await assertRights(config, relayRights(config));
     const partitions = await ensureTopic(config, options);
-    const producer = createKafka(config).producer({
-      allowAutoTopicCreation: false,
-      createPartitioner: kafkajs().Partitioners.DefaultPartitioner,
-    });
-    await producer.connect();
-    return new TopicProducer(producer, config, partitions);
+    const cluster = clusterOf(createKafka(config));
+    cluster.targetTopics.add(config.topic);
+    await cluster.connect();
+    return new TopicProducer(cluster, config, partitions);
   }
 
-  /** Resolves once every in-sync replica has the messages. */
+  /** Takes at most one message for each partition. Resolves once every in-sync replica has them, perhaps twice. */
   async send(messages: OutgoingMessage[]): Promise<void> {
-    const { topic } = this.#config;
+    const options = { signal: this.#closed.signal, backOff: BACK_OFF, onFailure: this.#onFailure };
     try {
-      await this.#producer.send({ topic, acks: -1, messages });
+      await retry(() => this.#sendToLeaders(messages), options);
     } catch (error) {
       if (hasErrorType(error, 'MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE')) {
-        throw new MessageTooLargeError(`a message exceeds max.message.bytes of topic ${topic}`);
+        throw new MessageTooLargeError(`a message exceeds max.message.bytes of topic ${this.#config.topic}`);
       }
       if (isRefusal(error)) throw new Error(lackOf(this.#config, relayRights(this.#config)));
       throw rootCause(error);
@@ -50,6 +52,33 @@ export class TopicProducer {
   }
 
   async close(): Promise<void> {
-    await this.#producer.disconnect().catch(() => {});
+    this.#closed.abort();
+    await this.#cluster.disconnect().catch(() => {});
+  }
+
+  /** A leader that moves is no outage. */
+  readonly #onFailure = (error: unknown, failures: number): void => {
+    if (!(error as { retriable?: boolean }).retriable || failures > BRIEF_RETRY.retries) throw error;
+    this.#leaders = undefined;
+  };
+
+  async #sendToLeaders(messages: OutgoingMessage[]): Promise<void> {
+    this.#leaders ??= await this.#findLeaders();
+    const byLeader = new Map<number, OutgoingMessage[]>();
+    for (const message of messages) {
+      const leader = this.#leaders.get(message.partition) ?? NO_LEADER;
+      byLeader.set(leader, [...(byLeader.get(leader) ?? []), message]);
+    }
+    const sends = [...byLeader].map(async ([nodeId, some]) =>
+      produce(await this.#cluster.findBroker({ nodeId }), this.#config.topic, some),
+    );
+    await Promise.all(sends);
+  }
+
+  async #findLeaders(): Promise<Map<number, number>> {
+    await this.#cluster.connect();
+    await this.#cluster.refreshMetadata();
+    const partitions = this.#cluster.findTopicPartitionMetadata(this.#config.topic);
+    return new Map(partitions.map(({ partitionId, leader }) => [partitionId, leader]));
   }
 }

@@ -1,0 +1,61 @@
+import { type Broker, crc32C, Encoder, produceExchange } from './kafkajs-internals.ts';
+
+// kafkajs takes a request through many layers and ten buffers, which cost a relay a seventh of its CPU time. So this
+// body is written out here, and sent over kafkajs's own connections. It is the same from version 3 to 8.
+// https://kafka.apache.org/documentation/#recordbatch
+
+export interface OutgoingMessage {
+  partition: number;
+  value: Buffer;
+}
+
+const ALL_IN_SYNC = -1;
+const TIMEOUT_MS = 30_000;
+const MAGIC = 2;
+const NONE = -1;
+/** In a record batch. The length and the checksum each cover all that follows them. */
+const AT = { length: 8, leaderEpoch: 12, checksum: 17, attributes: 21 };
+/** More than a request has besides its topic and values. */
+const BYTES_PER_MESSAGE = 128;
+
+/** Resolves once every in-sync replica has the messages. `broker` must lead their partitions, which must all differ. */
+export function produce(broker: Broker, topic: string, messages: OutgoingMessage[]): Promise<unknown> {
+  const exchange = produceExchange(broker);
+  exchange.request.encode = () => encodeRequest(topic, messages);
+  return broker.connectionPool.send(exchange);
+}
+
+function encodeRequest(topic: string, messages: OutgoingMessage[]): unknown {
+  const size = messages.reduce((sum, { value }) => sum + value.length + BYTES_PER_MESSAGE, topic.length);
+  const transactionalId = null;
+  const request = new Encoder(size)
+    .writeString(transactionalId)
+    .writeInt16(ALL_IN_SYNC)
+    .writeInt32(TIMEOUT_MS);
+  request.writeInt32(1).writeString(topic).writeInt32(messages.length);
+  for (const { partition, value } of messages) writeBatch(request.writeInt32(partition), value);
+  return request;
+}
+
+/** A record batch of one record, after its size. Zeros stand in for what is known only at the end. */
+function writeBatch(request: typeof Encoder, value: Buffer): void {
+  const start = request.writeInt32(0).size();
+  const now = Date.now();
+  request.writeInt64(0).writeInt32(0).writeInt32(NONE).writeInt8(MAGIC).writeInt32(0);
+  // No compression, the last record's place, and the first and last time.
+  request.writeInt16(0).writeInt32(0).writeInt64(now).writeInt64(now);
+  // No producer id, epoch or sequence, and one record.
+  request.writeInt64(NONE).writeInt16(NONE).writeInt32(NONE).writeInt32(1);
+  // Its size, then a byte each for its attributes, time, place and lack of a key, its value, and no headers.
+  request
+    .writeVarInt(5 + Encoder.sizeOfVarIntBytes(value))
+    .writeInt8(0)
+    .writeInt8(0)
+    .writeInt8(0);
+  request.writeInt8(Encoder.encodeZigZag(NONE)).writeVarIntBytes(value).writeInt8(0);
+
+  const bytes: Buffer = request.buffer;
+  bytes.writeInt32BE(bytes.length - start, start - 4);
+  bytes.writeInt32BE(bytes.length - start - AT.leaderEpoch, start + AT.length);
+  bytes.writeUInt32BE(crc32C(bytes.subarray(start + AT.attributes)), start + AT.checksum);
+}

@@ -1,0 +1,48 @@
+import { startKafkaCluster, waitFor } from '@freshet/testing';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { kafkaTools, producerAndTap } from '../support/kafka.ts';
+import { scenarios } from '../support/scenario.ts';
+
+const PARTITIONS = [0, 1, 2];
+const scenario = scenarios();
+let brokers = [];
+beforeAll(async () => {
+  brokers = await startKafkaCluster(3, async (address) => address);
+});
+afterAll(() => Promise.all(brokers.map((broker) => broker.stop())));
+
+test('a producer follows its partitions to other leaders, even from the one broker that it was told of', async () => {
+  const world = await scenario({ kafka: brokers[1].url });
+  const { admin } = await kafkaTools(world);
+  await waitFor('three brokers', async () => (await admin.describeCluster()).brokers.length === 3);
+  const { producer, read } = await producerAndTap(world, { brokers: [brokers[0].url], partitions: 3 });
+  const send = (text) =>
+    producer.send(PARTITIONS.map((partition) => ({ partition, value: Buffer.from(text) })));
+  const leaders = async () =>
+    (await admin.fetchTopicMetadata({ topics: [world.ownName] })).topics[0].partitions.map(
+      ({ leader }) => leader,
+    );
+  await send('before');
+  expect((await leaders()).sort()).toEqual([1, 2, 3]);
+
+  // The old leader stays up, and refuses.
+  const partitionAssignment = PARTITIONS.map((partition) => ({ partition, replicas: [1, 3] }));
+  await admin.alterPartitionReassignments({ topics: [{ topic: world.ownName, partitionAssignment }] });
+  await waitFor('broker 2 to lead nothing', async () => !(await leaders()).includes(2));
+  await send('moved');
+  for (const each of partitionAssignment) each.replicas = [1, 3, 2];
+  await admin.alterPartitionReassignments({ topics: [{ topic: world.ownName, partitionAssignment }] });
+  await waitFor('three copies', async () => (await admin.listPartitionReassignments({})).topics.length === 0);
+
+  expect(await leaders()).toContain(1);
+  await brokers[0].halt();
+  await send('after');
+
+  const texts = PARTITIONS.flatMap((partition) =>
+    ['before', 'moved', 'after'].map((text) => `${partition} ${text}`),
+  );
+  await waitFor('every message', async () => {
+    const found = (await read(texts.length)).map(({ partition, value }) => `${partition} ${value}`);
+    return texts.every((text) => found.includes(text));
+  });
+});
