@@ -13,6 +13,7 @@ import { Precedence } from './deletes/precedence.ts';
 import { SecondDeletes } from './deletes/second-deletes.ts';
 import { WatchedFills } from './fills/watched-fills.ts';
 import { CommitVisibility } from './pipeline/commit-visibility.ts';
+import { EarlyDeletes } from './pipeline/early-deletes.ts';
 import { Invalidator } from './pipeline/invalidator.ts';
 import { PartitionProcessor } from './pipeline/partition-processor.ts';
 import { Replicas } from './pipeline/replicas.ts';
@@ -78,9 +79,26 @@ export function createWorker(context: ServiceContext): Worker {
     deleter,
     postgres,
   });
+  const earlyDeletes = new EarlyDeletes(context, {
+    backpressure,
+    visibility,
+    replicas,
+    invalidator,
+    deleter,
+  });
   const rollout = new Rollout(context, { invalidator, visibility, redis });
   const precedence = new Precedence();
-  const stages = { backpressure, invalidator, replicas, rollout, confirmation, gathering, precedence, redis };
+  const stages = {
+    backpressure,
+    earlyDeletes,
+    invalidator,
+    replicas,
+    rollout,
+    confirmation,
+    gathering,
+    precedence,
+    redis,
+  };
   const processorFor = (partition: number): PartitionProcessor =>
     new PartitionProcessor(context, stages, partition);
   const pipeline = { backpressure, invalidator, visibility, processorFor };

@@ -73,6 +73,6 @@ export function decodeMessage(bytes: Buffer | null): ChangeBatch {
     const [issue] = result.error.issues;
     throw new Error(`it is not a Freshet message (${String(issue?.path[0] ?? 'value')}: ${issue?.message})`);
   }
-  const { v: _version, ...batch } = result.data;
-  return batch;
+  const { changes, sweeps, committedAt, marker } = result.data;
+  return { changes, sweeps, committedAt, marker };
 }

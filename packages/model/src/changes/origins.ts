@@ -1,7 +1,14 @@
-import type { Cause, OriginRun, TransactionRows } from './batch.ts';
+import type { Cause, OriginRun, Row, TransactionRows } from './batch.ts';
 
 export const countRows = (transactions: TransactionRows[]): number =>
   transactions.reduce((sum, [, rows]) => sum + rows.length, 0);
+
+export function rowsOf(transactions: TransactionRows[]): Row[] {
+  // Several times faster than flatMap.
+  const all: Row[] = [];
+  for (const [, rows] of transactions) for (const row of rows) all.push(row);
+  return all;
+}
 
 /** A function that takes the next `count` rows, still grouped by their transactions. */
 export function rowTaker(transactions: TransactionRows[]): (count: number) => TransactionRows[] {

@@ -6,7 +6,6 @@ import type { Replicas } from './replicas.ts';
 const WARN_AFTER_MS = 10_000;
 /** After a failover or a crash, Postgres can give an id out again. Neither is over this soon. */
 const SNAPSHOT_LASTS_MS = 100;
-const UNHURRIED_REST_MS = 20;
 
 /**
  * Knows which commits readers can see, on the primary and on every read replica. One query answers all who
@@ -16,7 +15,6 @@ export class CommitVisibility {
   readonly #context: ServiceContext;
   readonly #replicas: Replicas;
   readonly #onPrimary: Batcher<void, Visibility>;
-  readonly #unhurried: Batcher<void, Visibility>;
   readonly #waiting = new Map<number, { visible: Deferred; warnAt: number }>();
   #latest: { snapshot: Snapshot; askedAt: number } | undefined;
   #polling = false;
@@ -30,18 +28,12 @@ export class CommitVisibility {
       this.#latest = { snapshot, askedAt };
       return snapshot.isVisible;
     });
-    this.#unhurried = new Batcher(() => this.read(), { ms: UNHURRIED_REST_MS, signal: context.halted });
     context.health.suspect(() => this.#describeStuck());
   }
 
   /** As of after this call. With replicas nothing counts as visible, since asking a slow one would hold up the delete. */
   read(): Promise<Visibility> {
     return this.#replicas.areAwaited ? Promise.resolve(() => false) : this.#onPrimary.add();
-  }
-
-  /** The same for a caller that no reader waits for. On a busy stream, many batches then share a query. */
-  readUnhurried(): Promise<Visibility> {
-    return this.#unhurried.add();
   }
 
   /** Whether these commits are visible by a snapshot that is at hand, as most are while the worker is behind. */

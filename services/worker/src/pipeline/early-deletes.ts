@@ -11,7 +11,7 @@ import { withHistory } from './step-history.ts';
 
 /** Deleting more twice would take longer than asking Postgres first. */
 const MAX_ROWS = 100;
-const REPEAT_EVERY_MS = 20;
+const REPEAT_EVERY_MS = 50;
 
 type Context = Pick<ServiceContext, 'config' | 'events' | 'halted'>;
 
@@ -44,7 +44,7 @@ export class EarlyDeletes {
   constructor(context: Context, uses: Uses) {
     this.#context = context;
     this.#uses = uses;
-    this.#rounds = new Batcher(async () => this.#repeat(), { ms: REPEAT_EVERY_MS, signal: context.halted });
+    this.#rounds = new Batcher(async () => this.repeatNow(), { ms: REPEAT_EVERY_MS, signal: context.halted });
   }
 
   /** Settles as the invalidator's work does. Undefined if the step gets no early delete, and is left to the caller. */
@@ -66,6 +66,16 @@ export class EarlyDeletes {
     return this.#join(watch, step, committedAt);
   }
 
+  /** Starts the invalidator's work, and waits for none of it, so that one cache's trouble stays its own. */
+  repeatNow(): void {
+    const repeats = this.#repeats;
+    this.#repeats = new Map();
+    for (const { step, committedAt, finished } of repeats.values()) {
+      const invalidate = (): Promise<unknown> => this.#uses.invalidator.invalidateRows(step, committedAt);
+      finished.resolve(withHistory(this.#context, step, committedAt, invalidate));
+    }
+  }
+
   #join(
     watch: Watch,
     { cache, transactions, origins }: DeleteStep,
@@ -83,16 +93,6 @@ export class EarlyDeletes {
     if (committedAt && committedAt < (repeat.committedAt ?? Number.POSITIVE_INFINITY))
       repeat.committedAt = committedAt;
     return repeat.finished.promise;
-  }
-
-  /** It waits for none of them, so that one cache's trouble stays its own. */
-  #repeat(): void {
-    const repeats = this.#repeats;
-    this.#repeats = new Map();
-    for (const { step, committedAt, finished } of repeats.values()) {
-      const invalidate = (): Promise<unknown> => this.#uses.invalidator.invalidateRows(step, committedAt);
-      finished.resolve(withHistory(this.#context, step, committedAt, invalidate));
-    }
   }
 }
 

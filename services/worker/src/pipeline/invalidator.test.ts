@@ -13,11 +13,10 @@ const cache = {
   columns: [],
   secondDeleteMs: [1000],
 };
-const plain = { ...cache, templates: [new KeyTemplate('a:{id}')], columns: ['id'] };
 const MB = 1024 * 1024;
 
 /** An invalidator among stages that note what it asks of them. The `hidden` commits show when told to. */
-function start({ hidden = [], known = [], replicas = undefined, of = cache } = {}) {
+function start({ hidden = [], known = [], replicas = undefined } = {}) {
   const waits = new Map(hidden.map((xid) => [xid, deferred()]));
   const backpressure = new Backpressure();
   const calls = [];
@@ -34,8 +33,7 @@ function start({ hidden = [], known = [], replicas = undefined, of = cache } = {
     {
       backpressure,
       visibility: {
-        read: async () => (xid) => !waits.has(xid),
-        async readUnhurried() {
+        async read() {
           await slow.snapshot;
           return (xid) => !waits.has(xid);
         },
@@ -52,7 +50,6 @@ function start({ hidden = [], known = [], replicas = undefined, of = cache } = {
           calls.push(`delete ${names(rows)}; second: ${names(visible) || 'none'}`);
           await slow.delete;
         },
-        deleteEarly: (_, rows) => calls.push(`delete ${names(rows)} early`),
       },
     },
   );
@@ -65,7 +62,7 @@ function start({ hidden = [], known = [], replicas = undefined, of = cache } = {
     /** `rows` holds each transaction's one row. */
     invalidate(rows, watch = undefined) {
       const transactions = Object.entries(rows).map(([xid, row]) => [Number(xid), [row]]);
-      return track(invalidator.invalidateRows({ cache: of, watch, transactions }));
+      return track(invalidator.invalidateRows({ cache, watch, transactions }));
     },
     show(xid) {
       waits.get(xid).resolve();
@@ -90,34 +87,16 @@ test('a hidden commit is deleted at once and again when it shows, and only then 
   expect(await happened()).toEqual(['delete b; second: b', 'finished']);
 });
 
-test('a plain key goes before Postgres has answered, and again after, though its commit is visible by then', async () => {
-  const { invalidate, slow, happened } = start({ of: plain });
+test('a delete waits for the snapshot, unless an earlier one shows all of its commits', async () => {
+  const { invalidate, slow, happened } = start({ known: [1, 2] });
   const snapshot = deferred();
   slow.snapshot = snapshot.promise;
-  invalidate({ 1: ['a'] });
-  expect(await happened()).toEqual(['delete a early']);
-  snapshot.resolve();
-  expect(await happened()).toEqual(['delete a; second: a', 'finished']);
-});
-
-test('commits that an earlier snapshot shows cost one delete, and no query', async () => {
-  const { invalidate, slow, happened } = start({ of: plain, known: [1, 2] });
-  slow.snapshot = deferred().promise;
   invalidate({ 1: ['a'], 2: ['b'] });
   expect(await happened()).toEqual(['delete a,b; second: a,b', 'finished']);
   invalidate({ 2: ['b'], 3: ['c'] });
-  expect(await happened()).toEqual(['delete b,c early']);
-});
-
-test.each([
-  ['no second delete', { secondDeleteMs: [] }],
-  ['leases', { mode: 'leased' }],
-  ['watched fills', { watchFills: {} }],
-  ['a query', { query: 'select 1' }],
-])('a cache with %s gets no early delete', async (_, options) => {
-  const { invalidate, happened } = start({ of: { ...plain, ...options } });
-  invalidate({ 1: ['a'] });
-  expect(await happened()).toEqual(['delete a; second: a', 'finished']);
+  expect(await happened()).toEqual([]);
+  snapshot.resolve();
+  expect(await happened()).toEqual(['delete b,c; second: b,c', 'finished']);
 });
 
 test('a lookup runs at once, and again when its commit shows', async () => {

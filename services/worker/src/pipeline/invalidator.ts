@@ -1,9 +1,9 @@
 import {
   bytesOf,
   type Cache,
-  isFillable,
   type PendingSweep,
   type Row,
+  rowsOf,
   type Scope,
   type ServiceContext,
   type SweepReason,
@@ -12,18 +12,15 @@ import {
   wholeCaches,
 } from '@freshet/model';
 import type { Announceable } from '@freshet/operations/deletes/second-delete-jobs';
-import { type Pool, readWriters, type Visibility } from '@freshet/postgres';
+import { type Pool, readWriters } from '@freshet/postgres';
 import { awaitedLater, type Retrying } from '@freshet/runtime';
-import { type Redis, targetOf } from '@freshet/store';
+import type { Redis } from '@freshet/store';
 import type { Backlogs } from '../backlog/backlogs.ts';
 import type { SweepTask } from '../backlog/task.ts';
 import type { Backpressure } from '../backpressure.ts';
 import type { Deleter } from '../deletes/deleter.ts';
 import type { CommitVisibility } from './commit-visibility.ts';
 import type { Replicas } from './replicas.ts';
-
-/** Deleting more twice would take longer than asking Postgres first. */
-const MAX_EARLY_ROWS = 100;
 
 interface Uses {
   backpressure: Backpressure;
@@ -132,23 +129,11 @@ export class Invalidator {
     };
   }
 
-  /** A snapshot says nothing of a delete that went before it, so another delete always follows an early one. */
-  #deleteEarlyAndAsk(
-    { cache, watch, transactions }: ChangedRows,
-    rows: Row[],
-  ): Visibility | Promise<Visibility> {
-    const { deleter, replicas, visibility } = this.#uses;
-    if (visibility.areKnownVisible(transactions)) return () => true;
-    if (watch?.lookup || replicas.areAwaited || rows.length > MAX_EARLY_ROWS || !takesEarlyDelete(cache))
-      return visibility.read();
-    deleter.deleteEarly(cache, rows);
-    return visibility.readUnhurried();
-  }
-
   async #deleteNow(changed: ChangedRows, deleteRows: Delete): Promise<Unfinished> {
     const { cache, transactions } = changed;
     const rows = rowsOf(transactions);
-    const isVisible = await this.#deleteEarlyAndAsk(changed, rows);
+    const { visibility } = this.#uses;
+    const isVisible = await (visibility.areKnownVisible(transactions) ? () => true : visibility.read());
     const hidden = transactions.filter(([xid]) => !isVisible(xid));
     const now = deleteRows(
       rows,
@@ -170,24 +155,6 @@ export class Invalidator {
     await this.#uses.visibility.visible(xid);
     await this.#uses.backlogs.add(cache, { kind: 'sweep', reason: 'overflow' });
   }
-}
-
-/**
- * A reader who misses after an early delete may load the old row, and store it after the next delete. So it is taken only
- * where a second delete follows, and where a delete is nothing more than that: no lease to void, refill, notice or scan.
- */
-function takesEarlyDelete(cache: Cache): boolean {
-  const { readByClient, needsScan } = targetOf(cache);
-  return (
-    cache.secondDeleteMs.length > 0 && !readByClient && !needsScan && !cache.watchFills && !isFillable(cache)
-  );
-}
-
-function rowsOf(transactions: TransactionRows[]): Row[] {
-  // Several times faster than flatMap.
-  const all: Row[] = [];
-  for (const [, rows] of transactions) for (const row of rows) all.push(row);
-  return all;
 }
 
 // These two are no closures of their callers, which would keep a batch's rows alive for as long as they wait.

@@ -7,9 +7,11 @@ test('each batch is noted as it arrives, and only a marker or a lack of room hur
   const precedence = { noteArrival: vi.fn() };
   const backpressure = new Backpressure();
   const gathering = { hurry: vi.fn() };
+  const earlyDeletes = { repeatNow: vi.fn() };
   const processor = new PartitionProcessor(
     { config: { caches: new Map() }, events: new EventEmitter() },
     {
+      earlyDeletes,
       gathering,
       precedence,
       backpressure,
@@ -25,6 +27,7 @@ test('each batch is noted as it arrives, and only a marker or a lack of room hur
   backpressure.holdBytes(2 ** 30, new Promise(() => {}));
   await processor.process({ changes: [], sweeps: [] });
   expect(gathering.hurry).toHaveBeenCalledTimes(2);
+  expect(earlyDeletes.repeatNow).toHaveBeenCalledTimes(2);
   expect(precedence.noteArrival).toHaveBeenCalledTimes(3);
 });
 

@@ -21,15 +21,15 @@ export function relayTopic(context: ServiceContext, config: KafkaConfig, pipelin
     const processor = pipeline.processorFor(partition);
     let markerAt = performance.now();
     // The relay puts no markers among the changes that it catches up on, so the watermark does not show this progress.
-    const noteProgress = ({ committedAt = Date.now() }: ChangeBatch): void => {
+    const noteProgress = (committedAt = Date.now()): void => {
       if (Math.min(performance.now() - markerAt, Date.now() - committedAt) > BEHIND_FROM_MS)
         context.events.emit('catchingUp');
     };
     return (message) => {
       const batch = decode(message);
       if (!batch) return processor.processUndecodable();
-      const { marker } = batch;
-      if (!marker) return processor.process(batch).then(() => noteProgress(batch));
+      const { marker, committedAt } = batch;
+      if (!marker) return processor.process(batch).then(() => noteProgress(committedAt));
       markerAt = performance.now();
       // A marker speaks for all before it, so it alone waits until no message can have been missed.
       const passMarker = (): Promise<void> => processor.process({ changes: [], sweeps: [], marker });
