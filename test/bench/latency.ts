@@ -12,7 +12,7 @@ import {
   TUNED,
 } from './sides/pipelines.ts';
 
-/** Its messages are as far apart as those of a warm Freshet. */
+/** Its messages are about as far apart as those of a warm Freshet. */
 const BARE = barePipeline(3);
 
 export async function latency(servers, { bare: hasBare = true, ...size }) {

@@ -9,7 +9,7 @@ import { redisCpuSeconds, watchCpu } from './harness/usage.ts';
 import { barePipeline, bareReader, EMBEDDED, THROUGH_KAFKA } from './sides/pipelines.ts';
 import { recvlogicalSlot } from './sides/recvlogical.ts';
 
-/** Freshet's longest wait between batches, which it reaches at 12,000 transactions/s. */
+/** Freshet's longest wait between batches, which it reaches at 9,000 transactions/s. */
 const BARE_REST_MS = 50;
 const ROWS = 100_000;
 const SCRIPT = `\\set id random(1, ${ROWS})

@@ -7,15 +7,8 @@ import {
   type ServiceContext,
 } from '@freshet/model';
 import { describeError } from '@freshet/runtime';
+import { SendSpacing } from './send-spacing.ts';
 import { splitBatch } from './split-batch.ts';
-
-/** Relay, broker and worker pay mostly by the message, not by the row. A quiet stream's change goes at once. */
-const SEND_EVERY_MS = 3;
-/** Until V8 has compiled their code, messages cost twice as much, and would queue for the cores. */
-const COLD = { messages: 2000, everyMs: 6 };
-
-/** By this process, since its compiled code outlasts a reload. */
-let sent = 0;
 
 /** A ConfigError would end the retries, and an administrator may yet bring the topic or a right back. */
 function asOutage(error: unknown): never {
@@ -26,9 +19,10 @@ function asOutage(error: unknown): never {
 export class KafkaSink implements ChangeSink {
   readonly #context: ServiceContext;
   readonly #config: KafkaConfig;
+  readonly #spacing = new SendSpacing();
   #producer: TopicProducer | undefined;
   #busy: Promise<void> = Promise.resolve();
-  #sentAt = Number.NEGATIVE_INFINITY;
+  #turn = 0;
 
   constructor(context: ServiceContext, config: KafkaConfig) {
     this.#context = context;
@@ -54,7 +48,7 @@ export class KafkaSink implements ChangeSink {
   }
 
   get restMs(): number {
-    return this.#sentAt + (sent < COLD.messages ? COLD.everyMs : SEND_EVERY_MS) - performance.now();
+    return this.#spacing.restMs;
   }
 
   ready(): Promise<void> {
@@ -62,7 +56,7 @@ export class KafkaSink implements ChangeSink {
   }
 
   deliver(batch: ChangeBatch): Promise<void> {
-    this.#sentAt = performance.now();
+    this.#spacing.noteStart();
     this.#busy = this.#busy.then(() =>
       this.#context.health.retryForever(
         kafkaLabel(this.#config),
@@ -86,6 +80,7 @@ export class KafkaSink implements ChangeSink {
     const producer = await this.#connectedProducer().catch(asOutage);
     try {
       await this.#send(producer, batch);
+      this.#spacing.noteEnd();
     } catch (error) {
       this.#producer = undefined;
       void producer.close();
@@ -105,7 +100,7 @@ export class KafkaSink implements ChangeSink {
 
   /** Deletes commute, so changes take the partitions in turn. A marker goes to them all. */
   #messages(batch: ChangeBatch, partitions: number): OutgoingMessage[] {
-    const turn = sent++ % partitions;
+    const turn = this.#turn++ % partitions;
     if (!batch.marker) return [{ partition: turn, value: encodeMessage(batch) }];
     const marker = { ...batch.marker, partitions };
     return Array.from({ length: partitions }, (_, partition) => ({

@@ -4,7 +4,7 @@ import { Pace } from './pace.ts';
 beforeEach(() => vi.useFakeTimers({ toFake: ['performance'] }));
 afterEach(() => vi.useRealTimers());
 
-/** One that has seen this many messages for a second, and has just sent a batch. */
+/** One that has seen this many messages for two seconds, and has just sent a batch. */
 function paced(perSecond, { holdsUpCommits = false, lagMs = 1000, fullness = 0 } = {}) {
   const stream = { messages: 0, gapMs: 0, pauses: [] };
   const pace = new Pace({
@@ -21,7 +21,7 @@ function paced(perSecond, { holdsUpCommits = false, lagMs = 1000, fullness = 0 }
       pace.noteBatch(fullness);
     }
   };
-  run(1000);
+  run(2000);
   /** Whether the stream is paused in a rest that follows a gap of this length. */
   const pauses = async (gapMs = 0) => {
     Object.assign(stream, { gapMs, pauses: [] });
@@ -35,8 +35,8 @@ function paced(perSecond, { holdsUpCommits = false, lagMs = 1000, fullness = 0 }
 test.each([
   [1500, 0],
   [15_000, 2],
-  [21_000, 7],
-  [36_000, 50],
+  [21_000, 12],
+  [27_000, 50],
   [300_000, 50],
 ])('at %i messages a second, batches are about %d ms apart', (perSecond, ms) => {
   const { pace } = paced(perSecond);
@@ -47,7 +47,7 @@ test.each([
 
 test.each([
   [0.1, 50],
-  [0.5, 19],
+  [0.5, 20],
   [1, 10],
 ])(
   'a rest is no longer than a batch takes to fill: with %d of one every 10 ms, about %d ms',
@@ -55,6 +55,13 @@ test.each([
     expect(paced(300_000, { fullness }).pace.restMs).toBeCloseTo(ms, 0);
   },
 );
+
+test('a large transaction in a stream that is not busy makes no one wait', () => {
+  const { pace, stream } = paced(1500);
+  stream.messages += 3000;
+  pace.noteBatch(0);
+  expect(pace.restMs).toBeLessThan(1);
+});
 
 test('after a quiet spell, a change waits for nothing', () => {
   const { pace, stream } = paced(300_000);

@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pause } from '@freshet/runtime';
 
 /** A message counts for less as it ages, and for about a third after this long. */
-const MEMORY_MS = 100;
+const MEMORY_MS = 250;
 const LONGEST_MS = 50;
 /** Messages a second, of which a 1-row transaction has three. Below this the wait falls steeply, as the delay matters more. */
-const LONGEST_FROM = 36_000;
+const LONGEST_FROM = 27_000;
 /**
  * If Postgres stops sending for this long in each of several pauses in a row, they seem to fill the connection's buffers.
  * But a walsender that waits for a core stops too, so a gap counts only once it has fallen behind.
@@ -55,7 +55,7 @@ export class Pace {
   /** How long the next batch should go on filling. */
   get restMs(): number {
     const perSecond = (1000 * this.#recentMessages) / MEMORY_MS;
-    const spacingMs = LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 4;
+    const spacingMs = LONGEST_MS * Math.min(perSecond / LONGEST_FROM, 1) ** 6;
     // The outbox holds few batches, so a rest in which more than one fills would limit the rate.
     const fillingMs = MEMORY_MS / this.#recentFullBatches;
     return this.#batchAt + Math.min(spacingMs, fillingMs) - performance.now();
