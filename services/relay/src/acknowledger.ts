@@ -1,9 +1,10 @@
 import type { LogPosition, PendingSweep, PositionStore, SweepReason } from '@freshet/model';
 import { type Fork, type ReplicationStream, type ServerIdentity, takesUpFrom } from '@freshet/postgres';
-import { abortable, Batcher, type Logger } from '@freshet/runtime';
+import { Batcher, type Logger, settlesWithin } from '@freshet/runtime';
 import type { CleanShutdown, PendingSweeps } from '@freshet/store';
 
-const REST_MS = 100;
+/** The stream tells Postgres no more often. */
+const REST_MS = 250;
 const SAVE_TIMEOUT_MS = 1000;
 const REDIS_PATIENCE_MS = 5000;
 
@@ -124,14 +125,16 @@ export class Acknowledger {
   /** In a long outage of Redis the slot moves on. That risks a needless sweep, where waiting would retain WAL. */
   async #mayAcknowledge(lsn: bigint): Promise<boolean> {
     const saving = this.verifyStart().then(() => this.#options.positions.record([this.#at(lsn)]));
-    try {
-      await abortable(saving, AbortSignal.timeout(SAVE_TIMEOUT_MS));
-      this.#failingSince = undefined;
-      return true;
-    } catch {
-      this.#failingSince ??= performance.now();
-      return performance.now() - this.#failingSince > REDIS_PATIENCE_MS;
-    }
+    const isSaved = await settlesWithin(SAVE_TIMEOUT_MS, saving).then(
+      (hasSettled) =>
+        hasSettled &&
+        saving.then(
+          () => true,
+          () => false,
+        ),
+    );
+    this.#failingSince = isSaved ? undefined : (this.#failingSince ?? performance.now());
+    return this.#failingSince === undefined || performance.now() - this.#failingSince > REDIS_PATIENCE_MS;
   }
 
   #at(position: bigint): LogPosition {

@@ -15,7 +15,7 @@ import { Assignment } from './assignment.ts';
 
 import type { TopicReader } from './topic-reader.ts';
 
-const COMMIT_INTERVAL_MS = 200;
+const COMMIT_INTERVAL_MS = 500;
 const VERIFY_INTERVAL_MS = 1000;
 const REMEMBER_INTERVAL_MS = 5000;
 const REJOIN_AFTER_MS = 100;
