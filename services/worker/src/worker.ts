@@ -79,7 +79,7 @@ export function createWorker(context: ServiceContext): Worker {
     deleter,
     postgres,
   });
-  const earlyDeletes = new EarlyDeletes(context, {
+  const earlyDeletes = new EarlyDeletes(halted, {
     backpressure,
     visibility,
     replicas,

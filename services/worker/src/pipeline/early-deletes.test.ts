@@ -1,4 +1,3 @@
-import { EventEmitter } from 'node:events';
 import { KeyTemplate } from '@freshet/model';
 import { deferred } from '@freshet/runtime';
 import { expect, test, vi } from 'vitest';
@@ -9,7 +8,7 @@ import { EarlyDeletes } from './early-deletes.ts';
 const plainCache = (name, options = {}) => ({
   name,
   templates: [new KeyTemplate(`${name}:{id}`)],
-  watches: [{ table: { schema: 'public', name } }],
+  watches: [{}],
   columns: ['id'],
   secondDeleteMs: [1000],
   ...options,
@@ -19,38 +18,31 @@ const [article, author] = ['article', 'author'].map((name) => plainCache(name));
 /** Among stages that note what is asked of them. The invalidator's work lasts until the test ends it. */
 function start({ known = [], areAwaited = false } = {}) {
   fakeTimers();
-  const [calls, work, history] = [[], [], []];
+  const [calls, work] = [[], []];
   const backpressure = new Backpressure();
-  const events = new EventEmitter().on('invalidating', (invalidated) => history.push(invalidated));
-  const early = new EarlyDeletes(
-    { config: { history: {} }, events, halted: new AbortController().signal },
-    {
-      backpressure,
-      replicas: { areAwaited },
-      visibility: { areKnownVisible: (transactions) => transactions.every(([xid]) => known.includes(xid)) },
-      deleter: { deleteEarly: ({ name }, rows) => calls.push(`${name} ${rows.map(([id]) => id)} early`) },
-      invalidator: {
-        invalidateRows({ cache, transactions }, committedAt) {
-          calls.push(`${cache.name} ${transactions.map(([xid]) => xid)} since ${committedAt}`);
-          work.push(deferred());
-          return work.at(-1).promise;
-        },
+  const early = new EarlyDeletes(new AbortController().signal, {
+    backpressure,
+    replicas: { areAwaited },
+    visibility: { areKnownVisible: (transactions) => transactions.every(([xid]) => known.includes(xid)) },
+    deleter: { deleteEarly: ({ name }, rows) => calls.push(`${name} ${rows.map(([id]) => id)} early`) },
+    invalidator: {
+      invalidateRows({ cache, transactions }, committedAt) {
+        calls.push(`${cache.name} ${transactions.map(([xid]) => xid)} since ${committedAt}`);
+        work.push(deferred());
+        return work.at(-1).promise;
       },
     },
-  );
+  });
   return {
     early,
     work,
-    history,
     backpressure,
     /** A transaction that committed at the time of its id. Undefined if it is not taken. */
     take: (cache, xid, { rows = [[`r${xid}`]], ...step } = {}) =>
-      early
-        .take({ kind: 'delete', cache, watch: cache.watches[0], transactions: [[xid, rows]], ...step }, xid)
-        ?.then(
-          () => calls.push(`${xid} finished`),
-          () => calls.push(`${xid} failed`),
-        ),
+      early.take({ cache, watch: cache.watches[0], transactions: [[xid, rows]], ...step }, xid)?.then(
+        () => calls.push(`${xid} finished`),
+        () => calls.push(`${xid} failed`),
+      ),
     /** What has happened since this was last asked. */
     happened: (ms = 0) => vi.advanceTimersByTimeAsync(ms).then(() => calls.splice(0)),
   };
@@ -95,17 +87,6 @@ test('a step that comes after the invalidator was asked waits for its own turn',
     '2 finished',
   ]);
   expect(await happened(50)).toEqual(['article 3 since 3']);
-});
-
-test("the history keeps each row's cause", async () => {
-  const { take, history, happened } = start();
-  for (const [xid, cause] of Object.entries({ 1: 'insert', 2: 'delete', 3: 'insert' }))
-    take(article, Number(xid), { origins: [[1, cause, 'public.article']] });
-  await happened();
-  expect(history.map(({ cause, transactions }) => `${cause} ${transactions}`)).toEqual([
-    'insert 1,r1,3,r3',
-    'delete 2,r2',
-  ]);
 });
 
 test('rows take up room while they wait for the invalidator', async () => {

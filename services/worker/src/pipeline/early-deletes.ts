@@ -1,19 +1,15 @@
-import { bytesOf, type Cache, isFillable, rowsOf, type ServiceContext, type Watch } from '@freshet/model';
+import { bytesOf, type Cache, isFillable, rowsOf, type Watch } from '@freshet/model';
 import { Batcher, type Deferred, deferred } from '@freshet/runtime';
 import { targetOf } from '@freshet/store';
 import type { Backpressure } from '../backpressure.ts';
 import type { Deleter } from '../deletes/deleter.ts';
 import type { CommitVisibility } from './commit-visibility.ts';
-import type { Invalidator } from './invalidator.ts';
-import type { DeleteStep } from './plan.ts';
+import type { ChangedRows, Invalidator } from './invalidator.ts';
 import type { Replicas } from './replicas.ts';
-import { withHistory } from './step-history.ts';
 
 /** Deleting more twice would take longer than asking Postgres first. */
 const MAX_ROWS = 100;
 const REPEAT_EVERY_MS = 50;
-
-type Context = Pick<ServiceContext, 'config' | 'events' | 'halted'>;
 
 interface Uses {
   backpressure: Backpressure;
@@ -23,9 +19,9 @@ interface Uses {
   deleter: Deleter;
 }
 
-/** The steps of one watch whose keys have gone early, as one. */
+/** The changes to one watch whose keys have gone early, as one. */
 interface Repeat {
-  step: DeleteStep;
+  changed: ChangedRows;
   committedAt: number | undefined;
   finished: Deferred<unknown>;
 }
@@ -36,21 +32,19 @@ interface Repeat {
  * stream many batches share it.
  */
 export class EarlyDeletes {
-  readonly #context: Context;
   readonly #uses: Uses;
   readonly #rounds: Batcher;
-  #repeats = new Map<Watch, Repeat>();
+  readonly #repeats = new Map<Watch, Repeat>();
 
-  constructor(context: Context, uses: Uses) {
-    this.#context = context;
+  constructor(halted: AbortSignal, uses: Uses) {
     this.#uses = uses;
-    this.#rounds = new Batcher(async () => this.repeatNow(), { ms: REPEAT_EVERY_MS, signal: context.halted });
+    this.#rounds = new Batcher(async () => this.repeatNow(), { ms: REPEAT_EVERY_MS, signal: halted });
   }
 
-  /** Settles as the invalidator's work does. Undefined if the step gets no early delete, and is left to the caller. */
-  take(step: DeleteStep, committedAt: number | undefined): Promise<unknown> | undefined {
+  /** Settles as the invalidator's work does. Undefined if the rows get no early delete, and are left to the caller. */
+  take(changed: ChangedRows, committedAt: number | undefined): Promise<unknown> | undefined {
     const { backpressure, deleter, replicas, visibility } = this.#uses;
-    const { cache, watch, transactions } = step;
+    const { cache, watch, transactions } = changed;
     if (
       !watch ||
       watch.lookup ||
@@ -63,33 +57,28 @@ export class EarlyDeletes {
     if (rows.length > MAX_ROWS || visibility.areKnownVisible(transactions)) return undefined;
     deleter.deleteEarly(cache, rows);
     void backpressure.holdBytes(bytesOf(rows), this.#rounds.add(), cache);
-    return this.#join(watch, step, committedAt);
+    return this.#join(watch, changed, committedAt);
   }
 
   /** Starts the invalidator's work, and waits for none of it, so that one cache's trouble stays its own. */
   repeatNow(): void {
-    const repeats = this.#repeats;
-    this.#repeats = new Map();
-    for (const { step, committedAt, finished } of repeats.values()) {
-      const invalidate = (): Promise<unknown> => this.#uses.invalidator.invalidateRows(step, committedAt);
-      finished.resolve(withHistory(this.#context, step, committedAt, invalidate));
-    }
+    for (const { changed, committedAt, finished } of this.#repeats.values())
+      finished.resolve(this.#uses.invalidator.invalidateRows(changed, committedAt));
+    this.#repeats.clear();
   }
 
   #join(
     watch: Watch,
-    { cache, transactions, origins }: DeleteStep,
+    { cache, transactions }: ChangedRows,
     committedAt: number | undefined,
   ): Promise<unknown> {
     const repeat: Repeat = this.#repeats.get(watch) ?? {
-      step: { kind: 'delete', cache, watch, transactions: [], origins: [] },
+      changed: { cache, watch, transactions: [] },
       committedAt,
       finished: deferred(),
     };
     this.#repeats.set(watch, repeat);
-    repeat.step.transactions.push(...transactions);
-    if (origins) for (const run of origins) repeat.step.origins?.push(run);
-    else repeat.step.origins = undefined;
+    repeat.changed.transactions.push(...transactions);
     if (committedAt && committedAt < (repeat.committedAt ?? Number.POSITIVE_INFINITY))
       repeat.committedAt = committedAt;
     return repeat.finished.promise;

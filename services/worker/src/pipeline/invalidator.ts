@@ -31,7 +31,7 @@ interface Uses {
   postgres: Retrying<Pool>;
 }
 
-interface ChangedRows {
+export interface ChangedRows {
   cache: Cache;
   /** If it has a lookup, the rows are that lookup's. */
   watch: Watch | undefined;

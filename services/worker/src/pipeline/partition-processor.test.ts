@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { KeyTemplate } from '@freshet/model';
 import { expect, test, vi } from 'vitest';
 import { Backpressure } from '../backpressure.ts';
 import { PartitionProcessor } from './partition-processor.ts';
@@ -40,4 +41,27 @@ test('a late batch from Debezium holds no second delete back', async () => {
   );
   await processor.process({ changes: [], sweeps: [], committedAt: 1 });
   expect(precedence.noteArrival).not.toHaveBeenCalled();
+});
+
+test('batches that share the work after their early deletes enter the history with their own commit times', () => {
+  const cache = { name: 'a', definition: 'd', templates: [new KeyTemplate('a')], columns: [], watches: [] };
+  const times = [];
+  const events = new EventEmitter().on('invalidating', ({ committedAt }) => times.push(committedAt));
+  const shared = new Promise(() => {});
+  const processor = new PartitionProcessor(
+    { config: { caches: new Map([['a', cache]]), history: {} }, events },
+    {
+      earlyDeletes: { take: () => shared },
+      precedence: { noteArrival() {} },
+      backpressure: new Backpressure(),
+    },
+    0,
+  );
+  for (const committedAt of [10, 30])
+    processor.process({
+      changes: [{ definition: 'd', transactions: [[1, [['1']]]] }],
+      sweeps: [],
+      committedAt,
+    });
+  expect(times).toEqual([10, 30]);
 });

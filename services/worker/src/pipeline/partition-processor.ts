@@ -1,4 +1,12 @@
-import { type Cache, type ChangeBatch, isRetired, type Marker, type ServiceContext } from '@freshet/model';
+import {
+  type Cache,
+  type ChangeBatch,
+  type Config,
+  isRetired,
+  type Marker,
+  type PipelineEvents,
+  type ServiceContext,
+} from '@freshet/model';
 import { awaitedLater, Batcher, PositionTracker, type Retrying } from '@freshet/runtime';
 import { dropUnfedFilters, type Redis, targetOf, Watermark, watchedName } from '@freshet/store';
 import type { Backpressure } from '../backpressure.ts';
@@ -11,9 +19,7 @@ import { plan, type Step } from './plan.ts';
 import type { Replicas } from './replicas.ts';
 import type { Rollout } from './rollout.ts';
 import { SharedWaits } from './shared-waits.ts';
-import { withHistory } from './step-history.ts';
-
-type Context = Pick<ServiceContext, 'config' | 'events'>;
+import { historyOfStep } from './step-history.ts';
 
 interface Uses {
   backpressure: Backpressure;
@@ -29,7 +35,8 @@ interface Uses {
 
 /** One ordered run of batches: a Kafka partition, or the slot itself. Its watermark trails its oldest unfinished work. */
 export class PartitionProcessor {
-  readonly #context: Context;
+  readonly #config: Config;
+  readonly #events: PipelineEvents;
   readonly #uses: Uses;
   readonly #partition: number;
   readonly #markers: PositionTracker<Marker>;
@@ -38,11 +45,12 @@ export class PartitionProcessor {
   /** By definition, the names of the caches that the watermark speaks for, to their clients. */
   readonly #watched: [string, string][];
 
-  constructor(context: Context, uses: Uses, partition: number) {
-    this.#context = context;
+  constructor({ config, events }: Pick<ServiceContext, 'config' | 'events'>, uses: Uses, partition: number) {
+    this.#config = config;
+    this.#events = events;
     this.#uses = uses;
     this.#partition = partition;
-    const caches = [...context.config.caches.values()];
+    const caches = [...config.caches.values()];
     this.#byDefinition = new Map(caches.map((cache) => [cache.definition, cache]));
     // Not a retired one: its clients would ask a Bloom filter that holds the keys of its successor.
     this.#watched = caches
@@ -59,12 +67,13 @@ export class PartitionProcessor {
     const { marker, committedAt } = batch;
     const { backpressure, earlyDeletes, gathering, precedence, rollout } = this.#uses;
     // Debezium sends no markers, and its changes can be late however idle the worker is.
-    if (!this.#context.config.debezium) precedence.noteArrival(batch);
-    const work = plan(batch, this.#byDefinition).map(
-      (step) =>
-        (step.kind === 'delete' && earlyDeletes.take(step, committedAt)) ||
-        withHistory(this.#context, step, committedAt, () => this.#start(step, committedAt)),
-    );
+    if (!this.#config.debezium) precedence.noteArrival(batch);
+    const work = plan(batch, this.#byDefinition).map((step) => {
+      const history = this.#config.history ? historyOfStep(step, committedAt) : [];
+      const finished = this.#start(step, committedAt);
+      for (const invalidated of history) this.#events.emit('invalidating', invalidated, finished);
+      return finished;
+    });
     if (marker || !backpressure.hasRoom) {
       earlyDeletes.repeatNow();
       gathering.hurry();
@@ -78,8 +87,9 @@ export class PartitionProcessor {
   }
 
   #start(step: Step, committedAt: number | undefined): Promise<unknown> {
-    const { invalidator, rollout } = this.#uses;
-    if (step.kind === 'delete') return invalidator.invalidateRows(step, committedAt);
+    const { earlyDeletes, invalidator, rollout } = this.#uses;
+    if (step.kind === 'delete')
+      return earlyDeletes.take(step, committedAt) ?? invalidator.invalidateRows(step, committedAt);
     if (step.kind === 'sweep') return invalidator.sweep(step.scope, step.reason, step.xids);
     return rollout.missed(step.name, step.xids);
   }
@@ -97,21 +107,20 @@ export class PartitionProcessor {
 
   /** All before the marker has finished, so any sweep that it left pending is on record, and goes first. */
   async #advanceWatermark(marker: Marker | undefined): Promise<void> {
-    const { config, events } = this.#context;
     const { rollout, confirmation, redis } = this.#uses;
     if (!marker || !rollout.agreesWith(marker)) return;
     await rollout.sweepMissed();
     // So that whoever has waited for a change finds it in the history.
     const awaited: Promise<void>[] = [];
-    events.emit('advancing', (work) => awaited.push(work));
+    this.#events.emit('advancing', (work) => awaited.push(work));
     await Promise.all(awaited);
     const watched = this.#watched.flatMap(([definition, name]) =>
       marker.suspended?.includes(definition) ? [] : name,
     );
     await redis.retryForever(async (connection) => {
       await confirmation.noSweepPending();
-      await dropUnfedFilters(connection, config.name, config.caches);
-      await new Watermark(connection, config.name).pass(this.#partition, marker, watched);
+      await dropUnfedFilters(connection, this.#config.name, this.#config.caches);
+      await new Watermark(connection, this.#config.name).pass(this.#partition, marker, watched);
     });
   }
 }

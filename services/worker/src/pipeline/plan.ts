@@ -9,17 +9,15 @@ import {
   xidsOf,
 } from '@freshet/model';
 
-export interface DeleteStep {
-  kind: 'delete';
-  cache: Cache;
-  watch: Watch | undefined;
-  transactions: TransactionRows[];
-  origins?: OriginRun[] | undefined;
-}
-
 /** What one part of a batch asks of this worker. */
 export type Step =
-  | DeleteStep
+  | {
+      kind: 'delete';
+      cache: Cache;
+      watch: Watch | undefined;
+      transactions: TransactionRows[];
+      origins?: OriginRun[] | undefined;
+    }
   | { kind: 'sweep'; scope: Scope; reason: SweepReason; xids: number[] }
   /** The sender has a cache that this worker lacks, or defines differently, so its rows mean nothing here. */
   | { kind: 'mismatch'; name: string; xids: number[] };

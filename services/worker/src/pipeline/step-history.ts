@@ -4,7 +4,6 @@ import {
   formatTableName,
   type Invalidated,
   type Row,
-  type ServiceContext,
   type SweepReason,
   type Watch,
 } from '@freshet/model';
@@ -23,21 +22,8 @@ interface Change {
 /** A backlog merges the rows of lookups and keeps nothing else, so their changes are remembered beside them. */
 const changesOfLookups = new WeakMap<Row, Change>();
 
-/** Starts a step, which enters the history once it has finished. */
-export function withHistory(
-  { config, events }: Pick<ServiceContext, 'config' | 'events'>,
-  step: Step,
-  committedAt: number | undefined,
-  start: () => Promise<unknown>,
-): Promise<unknown> {
-  const history = config.history ? historyOfStep(step, committedAt) : [];
-  const finished = start();
-  for (const invalidated of history) events.emit('invalidating', invalidated, finished);
-  return finished;
-}
-
-/** A lookup adds nothing until it has found its rows. */
-function historyOfStep(step: Step, committedAt: number | undefined): Invalidated[] {
+/** What a step adds to the history. A lookup adds nothing until it has found its rows. */
+export function historyOfStep(step: Step, committedAt: number | undefined): Invalidated[] {
   if (step.kind === 'mismatch') return [];
   if (step.kind === 'sweep') {
     const { scope, reason, xids } = step;
