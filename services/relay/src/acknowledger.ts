@@ -125,16 +125,16 @@ export class Acknowledger {
   /** In a long outage of Redis the slot moves on. That risks a needless sweep, where waiting would retain WAL. */
   async #mayAcknowledge(lsn: bigint): Promise<boolean> {
     const saving = this.verifyStart().then(() => this.#options.positions.record([this.#at(lsn)]));
-    const isSaved = await settlesWithin(SAVE_TIMEOUT_MS, saving).then(
-      (hasSettled) =>
-        hasSettled &&
-        saving.then(
-          () => true,
-          () => false,
-        ),
+    const isSaved = saving.then(
+      () => true,
+      () => false,
     );
-    this.#failingSince = isSaved ? undefined : (this.#failingSince ?? performance.now());
-    return this.#failingSince === undefined || performance.now() - this.#failingSince > REDIS_PATIENCE_MS;
+    if ((await settlesWithin(SAVE_TIMEOUT_MS, isSaved)) && (await isSaved)) {
+      this.#failingSince = undefined;
+      return true;
+    }
+    this.#failingSince ??= performance.now();
+    return performance.now() - this.#failingSince > REDIS_PATIENCE_MS;
   }
 
   #at(position: bigint): LogPosition {

@@ -1,4 +1,4 @@
-import { bytesOf, type Cache, isFillable, rowsOf, type Watch } from '@freshet/model';
+import { bytesOf, type Cache, countRows, isFillable, rowsOf, type Watch } from '@freshet/model';
 import { Batcher, type Deferred, deferred } from '@freshet/runtime';
 import { targetOf } from '@freshet/store';
 import type { Backpressure } from '../backpressure.ts';
@@ -45,16 +45,9 @@ export class EarlyDeletes {
   take(changed: ChangedRows, committedAt: number | undefined): Promise<unknown> | undefined {
     const { backpressure, deleter, replicas, visibility } = this.#uses;
     const { cache, watch, transactions } = changed;
-    if (
-      !watch ||
-      watch.lookup ||
-      replicas.areAwaited ||
-      transactions.length > MAX_ROWS ||
-      !takesEarlyDelete(cache)
-    )
-      return undefined;
+    if (!watch || watch.lookup || replicas.areAwaited || !takesEarlyDelete(cache)) return undefined;
+    if (countRows(transactions) > MAX_ROWS || visibility.areKnownVisible(transactions)) return undefined;
     const rows = rowsOf(transactions);
-    if (rows.length > MAX_ROWS || visibility.areKnownVisible(transactions)) return undefined;
     deleter.deleteEarly(cache, rows);
     void backpressure.holdBytes(bytesOf(rows), this.#rounds.add(), cache);
     return this.#join(watch, changed, committedAt);
