@@ -1,6 +1,6 @@
 import { startKafkaCluster, waitFor } from '@freshet/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { kafkaTools, producerAndTap } from '../support/kafka.ts';
+import { consumerOf, kafkaTools, producerAndTap } from '../support/kafka.ts';
 import { scenarios } from '../support/scenario.ts';
 
 const PARTITIONS = [0, 1, 2];
@@ -11,18 +11,26 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all(brokers.map((broker) => broker.stop())));
 
-test('a producer follows its partitions to other leaders, even from the one broker that it was told of', async () => {
+test('a producer and a consumer follow their partitions to other leaders, even from the one broker that they were told of', async () => {
   const world = await scenario({ kafka: brokers[1].url });
   const { admin } = await kafkaTools(world);
   await waitFor('three brokers', async () => (await admin.describeCluster()).brokers.length === 3);
   const { producer, read } = await producerAndTap(world, { brokers: [brokers[0].url], partitions: 3 });
+  const { taken, until } = await consumerOf(world, { brokers: [brokers[0].url] });
   const send = (text) =>
     producer.send(PARTITIONS.map((partition) => ({ partition, value: Buffer.from(text) })));
   const leaders = async () =>
     (await admin.fetchTopicMetadata({ topics: [world.ownName] })).topics[0].partitions.map(
       ({ leader }) => leader,
     );
+  const arrival = (text) =>
+    until(`"${text}"`, () =>
+      PARTITIONS.every((partition) =>
+        taken.some((each) => each.partition === partition && each.value === text),
+      ),
+    );
   await send('before');
+  await arrival('before');
   expect((await leaders()).sort()).toEqual([1, 2, 3]);
 
   // The old leader stays up, and refuses.
@@ -30,6 +38,7 @@ test('a producer follows its partitions to other leaders, even from the one brok
   await admin.alterPartitionReassignments({ topics: [{ topic: world.ownName, partitionAssignment }] });
   await waitFor('broker 2 to lead nothing', async () => !(await leaders()).includes(2));
   await send('moved');
+  await arrival('moved');
   for (const each of partitionAssignment) each.replicas = [1, 3, 2];
   await admin.alterPartitionReassignments({ topics: [{ topic: world.ownName, partitionAssignment }] });
   await waitFor('three copies', async () => (await admin.listPartitionReassignments({})).topics.length === 0);

@@ -1,4 +1,4 @@
-import { TopicProducer } from '@freshet/kafka';
+import { GroupConsumer, TopicProducer } from '@freshet/kafka';
 import { waitFor } from '@freshet/testing';
 import kafkajs from 'kafkajs';
 
@@ -14,7 +14,9 @@ export async function kafkaTools(world) {
   await Promise.all([admin.connect(), producer.connect()]);
   world.defer(() => Promise.all([admin.disconnect(), producer.disconnect()]));
   return {
+    kafka,
     admin,
+    producer,
     send: (...values) => producer.send({ topic, messages: values.map((value) => ({ value, partition: 0 })) }),
     /** A list that fills with every message in the topic: its text, unless `describe` says otherwise. */
     async tap(describe = ({ message }) => String(message.value)) {
@@ -44,4 +46,32 @@ export async function producerAndTap(world, config) {
     return waitFor(`${count} messages`, () => messages.length >= count && messages);
   };
   return { producer, read };
+}
+
+/** The worker's consumer, from offset 0 unless `startOf` says otherwise. `taken` fills with its messages, as text. */
+export async function consumerOf(
+  world,
+  { topics = [world.ownName], startOf = () => 0n, brokers, ...handler } = {},
+) {
+  const config = { brokers: brokers ?? world.config.kafka.brokers, groupId: `${world.ownName}_reader` };
+  // A new broker sets its coordinator up when it is first asked for, and only the worker waits for that.
+  const { admin } = await kafkaTools(world);
+  await waitFor('the coordinator', () => admin.describeGroups([config.groupId]));
+  const consumer = new GroupConsumer(config, topics);
+  world.defer(() => consumer.leave());
+  const taken = [];
+  const reached = [];
+  await consumer.join({
+    assign: async (partitions) => partitions.map((each) => ({ ...each, offset: startOf(each) })),
+    hasRoom: () => true,
+    reach: ({ offset }) => reached.push(offset),
+    ...handler,
+    take(message) {
+      taken.push({ ...message, key: message.key?.toString(), value: message.value?.toString() });
+      handler.take?.(message);
+    },
+  });
+  const until = (what, holds) => Promise.race([consumer.broken, waitFor(what, holds)]);
+  const read = (count) => until(`${count} messages`, () => taken.length >= count && taken);
+  return { consumer, taken, reached, until, read };
 }

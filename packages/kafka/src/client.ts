@@ -1,7 +1,7 @@
 import { connect, isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { KafkaConfig } from '@freshet/model';
-import { describeError } from '@freshet/runtime';
+import { type BackOff, describeError } from '@freshet/runtime';
 import type { ISocketFactory, Kafka, SASLOptions } from 'kafkajs';
 import { kafkajs } from './kafkajs-internals.ts';
 
@@ -21,6 +21,16 @@ export const kafkaLabel = (config: KafkaConfig): string => `Kafka at ${config.br
 
 /** kafkajs retries only briefly, and silently. Its callers report the failure and start over. */
 export const BRIEF_RETRY = { retries: 4, initialRetryTime: 100, maxRetryTime: 1000 };
+
+export const RETRY_BACK_OFF: BackOff = {
+  firstMs: BRIEF_RETRY.initialRetryTime,
+  longestMs: BRIEF_RETRY.maxRetryTime,
+};
+
+/** The same for the requests that Freshet spells itself. A leader that moves is no outage. */
+export function giveUpUnlessBrief(error: unknown, failures: number): void {
+  if (!(error as { retriable?: boolean }).retriable || failures > BRIEF_RETRY.retries) throw error;
+}
 
 export function createKafka(config: KafkaConfig): Kafka {
   const { Kafka, logLevel } = kafkajs();

@@ -4,7 +4,7 @@ export * from './consumer.ts';
 export { DebeziumDecoder, UNKNOWN_XID } from './debezium/decoder.ts';
 export { UnsupportedFormatError } from './debezium/json.ts';
 export { tablesWithoutTopic } from './debezium/topics.ts';
-export { OffsetOutOfRangeError } from './kafkajs-internals.ts';
+export * from './positions.ts';
 export * from './producer.ts';
 export * from './rights.ts';
 export * from './topic-creation.ts';

@@ -2,11 +2,9 @@ import { createRequire } from 'node:module';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { deferred } from '@freshet/runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { kafkajs, OffsetOutOfRangeError } from './kafkajs-internals.ts';
+import { kafkajs } from './kafkajs-internals.ts';
 
 const require = createRequire(import.meta.url);
-const ConsumerGroup = require('kafkajs/src/consumer/consumerGroup');
-const OffsetManager = require('kafkajs/src/consumer/offsetManager');
 const RequestQueue = require('kafkajs/src/network/requestQueue');
 const Runner = require('kafkajs/src/consumer/runner');
 
@@ -54,31 +52,6 @@ test('a connection looks once a second for requests that have waited too long, u
   vi.advanceTimersByTime(1000);
   expect(request.timeoutRequest).toHaveBeenCalledOnce();
   expect(vi.getTimerCount()).toBe(0);
-});
-
-test('a fetch yields the partitions with records, even if those only end a transaction', async () => {
-  const records = [[], [{ offset: '0' }], [{ offset: '0', isControlRecord: true }]];
-  const partitions = records.map((messages, partition) => ({ partition, messages, highWatermark: '1' }));
-  const broker = { fetch: async () => ({ responses: [{ topicName: 't', partitions }] }) };
-  const assigned = [{ topic: 't', partitions: [0, 1, 2] }];
-  const batches = await ConsumerGroup.prototype.fetch.call({
-    cluster: { refreshMetadataIfNecessary() {}, findBroker: () => broker },
-    subscriptionState: { assigned: () => assigned, isPaused: () => false },
-    offsetManager: { committedOffsets: () => ({ t: [0, 0, 0] }), nextOffset: () => 0 },
-    seekOffset: { has: () => false },
-    preferredReadReplicasPerTopicPartition: {},
-    checkForStaleAssignment() {},
-    seekOffsets() {},
-    filterPartitionsByNode: () => assigned,
-    getActiveTopicPartitions: () => ({ t: new Set([0, 1, 2]) }),
-  });
-  expect(batches.map(({ partition }) => partition)).toEqual([1, 2]);
-});
-
-test('an offset that is out of range is an error, and is not reset', () => {
-  expect(() => OffsetManager.prototype.setDefaultOffset({ topic: 't', partition: 0 })).toThrow(
-    OffsetOutOfRangeError,
-  );
 });
 
 // No real broker can be made to leave within this one turn, so the group's side is scripted.

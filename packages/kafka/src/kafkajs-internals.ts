@@ -15,11 +15,6 @@ if (version !== KNOWN_VERSION) {
   );
 }
 
-/** The next message of a partition is no longer in the log. */
-export class OffsetOutOfRangeError extends Error {
-  readonly retriable = false;
-}
-
 const TIMEOUT_CHECK_MS = 1000;
 
 interface RequestQueue {
@@ -65,9 +60,11 @@ function patch(): void {
     }, TIMEOUT_CHECK_MS);
   };
 
-  // kafkajs would skip the missing messages without a word, and overwrite the offset that proves the gap.
-  require('kafkajs/src/consumer/offsetManager').prototype.setDefaultOffset = () => {
-    throw new OffsetOutOfRangeError('the next message is no longer in the topic');
+  // V8 keeps what a long-lived Map has held until a full collection, which here would be most requests and their answers.
+  const fulfill = queue.fulfillRequest;
+  queue.fulfillRequest = function (this: RequestQueue, answer: unknown): void {
+    fulfill.call(this, answer);
+    if (this.inflight.size === 0) this.inflight = new Map();
   };
 
   // kafkajs makes new fetchers when the set of brokers changes, even if the consumer was stopped meanwhile.
@@ -78,18 +75,10 @@ function patch(): void {
     if (!this.running) void this.fetchManager.stop();
     return fetchFrom.call(this, nodeId);
   };
-
-  // A fetch answers for every partition, and kafkajs would queue and measure each answer, even one with no record.
-  const group = require('kafkajs/src/consumer/consumerGroup').prototype;
-  const fetchAll = group.fetch;
-  group.fetch = async function (this: unknown, nodeId: string): Promise<unknown> {
-    const batches: { rawMessages: unknown[] }[] = await fetchAll.call(this, nodeId);
-    return batches.filter(({ rawMessages }) => rawMessages.length > 0);
-  };
 }
 
 // kafkajs has no public way to send a request that it lacks, as topic-ids.ts must, one that is meant to fail, as
-// rights.ts does, or one that is written out, as in produce-request.ts. The rest is for that.
+// rights.ts does, or one that is written out, as in produce-request.ts and fetch-request.ts. The rest is for that.
 export const Encoder = require('kafkajs/src/protocol/encoder');
 export const Decoder = require('kafkajs/src/protocol/decoder');
 export const { createErrorFromCode } = require('kafkajs/src/protocol/error');
@@ -102,8 +91,8 @@ interface Exchange {
 }
 
 /** In the latest version that both sides speak. It waits for an answer, and rejects on a partition's error. */
-export const produceExchange = (broker: Broker): Exchange =>
-  broker.lookupRequest(Produce, produceVersions)({ acks: -1 });
+export const produceExchange = (broker: Broker, acks: number): Exchange =>
+  broker.lookupRequest(Produce, produceVersions)({ acks });
 
 export interface Broker {
   lookupRequest(apiKey: number, versions: unknown): (options: object) => Exchange;

@@ -1,8 +1,8 @@
 import { type Broker, crc32C, Encoder, produceExchange } from './kafkajs-internals.ts';
+import { AT, MAGIC } from './record-batches.ts';
 
 // kafkajs takes a request through many layers and ten buffers, which cost a relay a seventh of its CPU time. So this
 // body is written out here, and sent over kafkajs's own connections. It is the same from version 3 to 8.
-// https://kafka.apache.org/documentation/#recordbatch
 
 export interface OutgoingMessage {
   partition: number;
@@ -11,16 +11,13 @@ export interface OutgoingMessage {
 
 const ALL_IN_SYNC = -1;
 const TIMEOUT_MS = 30_000;
-const MAGIC = 2;
 const NONE = -1;
-/** In a record batch. The length and the checksum each cover all that follows them. */
-const AT = { length: 8, leaderEpoch: 12, checksum: 17, attributes: 21 };
 /** More than a request has besides its topic and values. */
 const BYTES_PER_MESSAGE = 128;
 
 /** Resolves once every in-sync replica has the messages. `broker` must lead their partitions, which must all differ. */
 export function produce(broker: Broker, topic: string, messages: OutgoingMessage[]): Promise<unknown> {
-  const exchange = produceExchange(broker);
+  const exchange = produceExchange(broker, ALL_IN_SYNC);
   exchange.request.encode = () => encodeRequest(topic, messages);
   return broker.connectionPool.send(exchange);
 }

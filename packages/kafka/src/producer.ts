@@ -1,6 +1,6 @@
 import type { KafkaConfig } from '@freshet/model';
-import { type BackOff, retry } from '@freshet/runtime';
-import { BRIEF_RETRY, createKafka, hasErrorType, rootCause } from './client.ts';
+import { retry } from '@freshet/runtime';
+import { createKafka, giveUpUnlessBrief, hasErrorType, RETRY_BACK_OFF, rootCause } from './client.ts';
 import { type Cluster, clusterOf } from './kafkajs-internals.ts';
 import { type OutgoingMessage, produce } from './produce-request.ts';
 import { assertRights, isRefusal, lackOf, relayRights } from './rights.ts';
@@ -11,7 +11,6 @@ export type { OutgoingMessage };
 export class MessageTooLargeError extends Error {}
 
 const NO_LEADER = -1;
-const BACK_OFF: BackOff = { firstMs: BRIEF_RETRY.initialRetryTime, longestMs: BRIEF_RETRY.maxRetryTime };
 
 /** Writes to Freshet's topic. After a failure, close it and connect another. */
 export class TopicProducer {
@@ -39,7 +38,7 @@ export class TopicProducer {
 
   /** Takes at most one message for each partition. Resolves once every in-sync replica has them, perhaps twice. */
   async send(messages: OutgoingMessage[]): Promise<void> {
-    const options = { signal: this.#closed.signal, backOff: BACK_OFF, onFailure: this.#onFailure };
+    const options = { signal: this.#closed.signal, backOff: RETRY_BACK_OFF, onFailure: this.#onFailure };
     try {
       await retry(() => this.#sendToLeaders(messages), options);
     } catch (error) {
@@ -56,9 +55,8 @@ export class TopicProducer {
     await this.#cluster.disconnect().catch(() => {});
   }
 
-  /** A leader that moves is no outage. */
   readonly #onFailure = (error: unknown, failures: number): void => {
-    if (!(error as { retriable?: boolean }).retriable || failures > BRIEF_RETRY.retries) throw error;
+    giveUpUnlessBrief(error, failures);
     this.#leaders = undefined;
   };
 

@@ -27,9 +27,12 @@ export function kafkaProperties(host: string, port: number, controllerPort: numb
     'advertised.listeners': `PLAINTEXT://127.0.0.1:${port}`,
     'controller.listener.names': 'CONTROLLER',
     'controller.quorum.voters': `1@127.0.0.1:${controllerPort}`,
-    // With the default of 3, no consumer group can ever form on one broker.
+    // With the default of 3, no consumer group can ever form on one broker, and no transaction begin.
     'offsets.topic.replication.factor': '1',
     'offsets.topic.num.partitions': '1',
+    'transaction.state.log.replication.factor': '1',
+    'transaction.state.log.min.isr': '1',
+    'transaction.state.log.num.partitions': '1',
     'group.initial.rebalance.delay.ms': '0',
     'auto.create.topics.enable': 'false',
   };

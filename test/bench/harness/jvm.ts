@@ -56,7 +56,7 @@ async function exercise(config) {
     const value = Buffer.alloc(sent % 100 === 0 ? 100_000 : 200 + sent);
     await producer.send([{ partition: sent % PARTITIONS, value }]);
     const { topic, partition, offset } = await Promise.race([arrival.promise, consumer.broken]);
-    if (sent % 5 === 0) await consumer.commit([{ topic, partition, offset: BigInt(offset) + 1n }]);
+    if (sent % 5 === 0) await consumer.commit([{ topic, partition, offset: offset + 1n }]);
   }
   await Promise.all([producer.close(), consumer.leave()]);
   await withAdmin(config, (admin) => admin.deleteTopics({ topics: [config.topic] }));

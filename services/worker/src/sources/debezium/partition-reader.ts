@@ -85,7 +85,7 @@ export class PartitionReader {
     if (performance.now() < this.#quietUntil) return;
     this.#quietUntil = performance.now() + LOG_ERRORS_EVERY_MS;
     log.error(
-      { topic, partition, offset },
+      { topic, partition, offset: String(offset) },
       `Cannot read a message in topic ${topic}: ${describeError(error)}.`,
     );
   }

@@ -41,7 +41,7 @@ export class Assignment {
   take(message: IncomingMessage): void {
     const partition = this.#partitions.get(nameOf(message));
     if (!partition) throw new Error(`a message came from ${nameOf(message)}, which is not assigned`);
-    this.#finishAfter(partition.take(message), partition.offsets.start(BigInt(message.offset) + 1n));
+    this.#finishAfter(partition.take(message), partition.offsets.start(message.offset + 1n));
   }
 
   reach(position: Position): void {

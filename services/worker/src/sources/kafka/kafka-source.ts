@@ -148,7 +148,7 @@ export class KafkaSource {
           return starts;
         },
         hasRoom: () => this.#backpressure.hasRoom,
-        waitForRoom: (ms) => this.#backpressure.room(AbortSignal.timeout(ms)).catch(() => {}),
+        room: (signal) => this.#backpressure.room(signal),
         take: (message) => assignment?.take(message),
         reach: (position) => assignment?.reach(position),
       });

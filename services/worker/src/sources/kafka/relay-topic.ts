@@ -13,7 +13,10 @@ export function relayTopic(context: ServiceContext, config: KafkaConfig, pipelin
     try {
       return decodeMessage(value);
     } catch (error) {
-      context.log.error({ partition, offset }, `Cannot read a Kafka message: ${describeError(error)}.`);
+      context.log.error(
+        { partition, offset: String(offset) },
+        `Cannot read a Kafka message: ${describeError(error)}.`,
+      );
       return undefined;
     }
   };
