@@ -1,12 +1,15 @@
 import { createRequire } from 'node:module';
 import { OffsetOutOfRangeError } from '@freshet/kafka';
 import { Condition } from '@freshet/runtime';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { consumerOf, kafkaTools } from '../support/kafka.ts';
 import { scenarios } from '../support/scenario.ts';
 
-const Broker = createRequire(import.meta.url)('kafkajs/src/broker');
+const require = createRequire(import.meta.url);
+const Broker = require('kafkajs/src/broker');
+const { createErrorFromCode } = require('kafkajs/src/protocol/error');
 const scenario = scenarios();
+afterEach(() => vi.restoreAllMocks());
 
 /** A world with topics of so many partitions each. They are written by kafkajs's own producer. */
 async function withTopics(...sizes) {
@@ -50,7 +53,6 @@ test.each([4, 5, 7, 8, 9])('it reads from a broker whose latest fetch is version
   const older = vi.spyOn(Broker.prototype, 'apiVersions').mockImplementation(async function () {
     return { ...(await apiVersions.call(this)), 1: { minVersion: 4, maxVersion } };
   });
-  onTestFinished(() => older.mockRestore());
   await send([{ partition: 1, value: 'one' }]);
   await send(fromValues('two'), topics[1]);
   const { read } = await consumerOf(world, { topics });
@@ -135,4 +137,28 @@ test.each([
   const { consumer, taken } = await consumerOf(world, { startOf: () => start });
   await expect(consumer.broken).rejects.toThrow(OffsetOutOfRangeError);
   expect(taken).toEqual([]);
+});
+
+// A real coordinator cannot be made to move, and still be loading, at just this moment.
+test('a rebalance whose join fails in passing breaks it, so that it is not left reading nothing', async () => {
+  const { world } = await withTopics(1);
+  const { consumer } = await consumerOf(world);
+  const [NOT_COORDINATOR, LOADING] = [16, 14];
+  vi.spyOn(Broker.prototype, 'heartbeat').mockRejectedValueOnce(createErrorFromCode(NOT_COORDINATOR));
+  vi.spyOn(Broker.prototype, 'joinGroup').mockRejectedValueOnce(createErrorFromCode(LOADING));
+  await expect(consumer.broken).rejects.toThrow('was not joined again');
+});
+
+test('a member without a partition asks about no topic', async () => {
+  const { world } = await withTopics(1);
+  const metadata = vi.spyOn(Broker.prototype, 'metadata');
+  const heartbeat = vi.spyOn(Broker.prototype, 'heartbeat');
+  const { until } = await consumerOf(world, {
+    async assign() {
+      metadata.mockClear();
+      return [];
+    },
+  });
+  await until('two heartbeats', () => heartbeat.mock.calls.length >= 2);
+  expect(metadata).not.toHaveBeenCalled();
 });

@@ -1,6 +1,7 @@
+import { Fetcher } from '@freshet/kafka';
 import { startKafkaCluster, waitFor } from '@freshet/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { consumerOf, kafkaTools, producerAndTap } from '../support/kafka.ts';
+import { kafkaTools, producerAndTap } from '../support/kafka.ts';
 import { scenarios } from '../support/scenario.ts';
 
 const PARTITIONS = [0, 1, 2];
@@ -11,24 +12,27 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all(brokers.map((broker) => broker.stop())));
 
-test('a producer and a consumer follow their partitions to other leaders, even from the one broker that they were told of', async () => {
+test('a producer and a fetcher follow their partitions to other leaders, even from the one broker that they were told of', async () => {
   const world = await scenario({ kafka: brokers[1].url });
   const { admin } = await kafkaTools(world);
   await waitFor('three brokers', async () => (await admin.describeCluster()).brokers.length === 3);
-  const { producer, read } = await producerAndTap(world, { brokers: [brokers[0].url], partitions: 3 });
-  const { taken, until } = await consumerOf(world, { brokers: [brokers[0].url] });
+  const { producer } = await producerAndTap(world, { brokers: [brokers[0].url], partitions: 3 });
+  const taken = new Set();
+  const stop = new AbortController();
+  const fetching = new Fetcher(
+    { brokers: [brokers[0].url] },
+    PARTITIONS.map((partition) => ({ topic: world.ownName, partition, offset: 0n })),
+    { hasRoom: () => true, take: ({ partition, value }) => taken.add(`${partition} ${value}`) },
+  ).run(stop.signal);
+  world.defer(() => Promise.allSettled([fetching, stop.abort()]));
   const send = (text) =>
     producer.send(PARTITIONS.map((partition) => ({ partition, value: Buffer.from(text) })));
   const leaders = async () =>
     (await admin.fetchTopicMetadata({ topics: [world.ownName] })).topics[0].partitions.map(
       ({ leader }) => leader,
     );
-  const arrival = (text) =>
-    until(`"${text}"`, () =>
-      PARTITIONS.every((partition) =>
-        taken.some((each) => each.partition === partition && each.value === text),
-      ),
-    );
+  const hasArrived = (text) => PARTITIONS.every((partition) => taken.has(`${partition} ${text}`));
+  const arrival = (text) => Promise.race([fetching, waitFor(`"${text}"`, () => hasArrived(text))]);
   await send('before');
   await arrival('before');
   expect((await leaders()).sort()).toEqual([1, 2, 3]);
@@ -46,12 +50,5 @@ test('a producer and a consumer follow their partitions to other leaders, even f
   expect(await leaders()).toContain(1);
   await brokers[0].halt();
   await send('after');
-
-  const texts = PARTITIONS.flatMap((partition) =>
-    ['before', 'moved', 'after'].map((text) => `${partition} ${text}`),
-  );
-  await waitFor('every message', async () => {
-    const found = (await read(texts.length)).map(({ partition, value }) => `${partition} ${value}`);
-    return texts.every((text) => found.includes(text));
-  });
+  await arrival('after');
 });

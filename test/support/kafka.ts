@@ -49,11 +49,8 @@ export async function producerAndTap(world, config) {
 }
 
 /** The worker's consumer, from offset 0 unless `startOf` says otherwise. `taken` fills with its messages, as text. */
-export async function consumerOf(
-  world,
-  { topics = [world.ownName], startOf = () => 0n, brokers, ...handler } = {},
-) {
-  const config = { brokers: brokers ?? world.config.kafka.brokers, groupId: `${world.ownName}_reader` };
+export async function consumerOf(world, { topics = [world.ownName], startOf = () => 0n, ...handler } = {}) {
+  const config = { brokers: world.config.kafka.brokers, groupId: `${world.ownName}_reader` };
   // A new broker sets its coordinator up when it is first asked for, and only the worker waits for that.
   const { admin } = await kafkaTools(world);
   await waitFor('the coordinator', () => admin.describeGroups([config.groupId]));

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { gunzipSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
+import { kafkajs } from './kafkajs-internals.ts';
 
 const MAX_BATCH_BYTES = 256 * 1024 * 1024;
 // Java clients frame Snappy in blocks after this header. librdkafka sends one bare block.
@@ -40,13 +40,10 @@ function zstd(input: Buffer): Buffer {
   return Buffer.concat(blocks);
 }
 
-const gzip = (input: Buffer): Buffer => gunzipSync(input, { maxOutputLength: MAX_BATCH_BYTES });
-
-/** In the order of their numbers in a batch's attributes, from 1. */
-const CODECS = [gzip, snappy, lz4, zstd];
-
-export async function decompress(codec: number, input: Buffer): Promise<Buffer> {
-  const read = CODECS[codec - 1];
-  if (!read) throw new Error(`a batch is compressed with codec ${codec}, which Freshet does not know`);
-  return read(input);
+/** kafkajs knows only gzip. Freshet writes no compressed batch, so these only read. */
+export function registerCodecs(): void {
+  const { CompressionCodecs, CompressionTypes } = kafkajs();
+  CompressionCodecs[CompressionTypes.Snappy] = () => ({ decompress: snappy });
+  CompressionCodecs[CompressionTypes.LZ4] = () => ({ decompress: lz4 });
+  CompressionCodecs[CompressionTypes.ZSTD] = () => ({ decompress: zstd });
 }

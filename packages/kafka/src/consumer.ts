@@ -2,6 +2,7 @@ import type { KafkaConfig } from '@freshet/model';
 import { deferred } from '@freshet/runtime';
 import type { Consumer } from 'kafkajs';
 import { BRIEF_RETRY, createKafka, rootCause } from './client.ts';
+import { registerCodecs } from './codecs.ts';
 import { Fetcher, type MessageTaker } from './fetcher.ts';
 import type { Position, TopicPartition } from './positions.ts';
 
@@ -31,6 +32,7 @@ export class GroupConsumer {
   #joining: Promise<void> | undefined;
 
   constructor(config: KafkaConfig, topics: string[]) {
+    registerCodecs();
     this.#config = config;
     this.#topics = topics;
     this.#consumer = createKafka(config).consumer({
@@ -53,6 +55,11 @@ export class GroupConsumer {
   async join(handler: MessageHandler): Promise<void> {
     const consumer = this.#consumer;
     consumer.on(consumer.events.REBALANCING, () => this.#assignment.abort());
+    // If a join fails in passing, kafkajs goes on as the member that it was, and nothing would be read.
+    consumer.on(consumer.events.HEARTBEAT, () => {
+      if (this.#taking && this.#assignment.signal.aborted)
+        this.#crash.reject(new Error('the consumer group was not joined again after a rebalance'));
+    });
     consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
       consumer.pause(this.#topics.map((topic) => ({ topic })));
       this.#assignment.abort();
@@ -102,6 +109,6 @@ export class GroupConsumer {
     );
     if (signal.aborted) return;
     this.#started.resolve();
-    await new Fetcher(this.#config, starts, handler).run(signal);
+    if (starts.length > 0) await new Fetcher(this.#config, starts, handler).run(signal);
   }
 }

@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { KafkaConfig } from '@freshet/model';
 import { Lifecycle, retry } from '@freshet/runtime';
 import { createKafka, giveUpUnlessBrief, RETRY_BACK_OFF } from './client.ts';
-import { decompress } from './codecs.ts';
 import { type Fetched, fetchFrom } from './fetch-request.ts';
 import { type Cluster, clusterOf } from './kafkajs-internals.ts';
 import { byLeader } from './leaders.ts';
@@ -27,7 +26,10 @@ export class Fetcher {
   readonly #config: KafkaConfig;
   readonly #taker: MessageTaker;
   readonly #positions: Position[];
+  /** The brokers that Kafka last listed, in case those of the configuration are down. */
+  #listed: string[] = [];
 
+  /** There must be a partition in `starts`, or kafkajs would ask about every topic. */
   constructor(config: KafkaConfig, starts: Position[], taker: MessageTaker) {
     this.#config = config;
     this.#taker = taker;
@@ -42,14 +44,16 @@ export class Fetcher {
 
   /** With new connections each time, since kafkajs keeps the part of an answer that a broken one left. */
   async #connect(connected: () => void, signal: AbortSignal): Promise<void> {
-    const cluster = clusterOf(createKafka(this.#config));
+    const brokers = [...new Set([...this.#config.brokers, ...this.#listed])];
+    const cluster = clusterOf(createKafka({ ...this.#config, brokers }));
     const attempt = new Lifecycle({ stopping: signal, halted: signal });
     let reading: Promise<void>[] = [];
     try {
       for (const { topic } of this.#positions) cluster.targetTopics.add(topic);
       await cluster.connect();
       await cluster.refreshMetadata();
-      const leaders = byLeader(cluster, this.#positions);
+      this.#listed = cluster.brokerPool.metadata.brokers.map(({ host, port }) => `${host}:${port}`);
+      const leaders = byLeader(cluster, this.#positions, ({ topic }) => topic);
       let silent = leaders.size;
       const answered = (): void => void (--silent === 0 && connected());
       reading = [...leaders].map(([nodeId, led]) =>
@@ -71,8 +75,9 @@ export class Fetcher {
   ): Promise<void> {
     const broker = await cluster.findBroker({ nodeId });
     for (let isFirst = true; !signal.aborted; isFirst = false) {
-      for (const fetched of await fetchFrom(broker, positions, WAIT_MS)) await this.#hand(fetched, signal);
+      const answer = await fetchFrom(broker, positions, WAIT_MS);
       if (isFirst) answered();
+      for (const fetched of answer) await this.#hand(fetched, signal);
       // The broker fills its answer from the front, so each partition has a turn there.
       positions.push(...positions.splice(0, 1));
       // The deletes go out first. A broker on the same machine could take this process's core to answer.
@@ -85,9 +90,8 @@ export class Fetcher {
     const taker = this.#taker;
     const { position } = fetched;
     for (const batch of recordBatchesOf(fetched)) {
-      const records =
-        batch.codec && batch.count ? await decompress(batch.codec, batch.records) : batch.records;
-      for (const message of messagesOf(batch, records, position)) {
+      for (const message of await messagesOf(batch, position)) {
+        if (message.offset < position.offset) continue;
         while (!taker.hasRoom()) await taker.room(signal);
         signal.throwIfAborted();
         taker.take(message);

@@ -4,6 +4,7 @@ export * from './consumer.ts';
 export { DebeziumDecoder, UNKNOWN_XID } from './debezium/decoder.ts';
 export { UnsupportedFormatError } from './debezium/json.ts';
 export { tablesWithoutTopic } from './debezium/topics.ts';
+export * from './fetcher.ts';
 export * from './positions.ts';
 export * from './producer.ts';
 export * from './rights.ts';

@@ -2,7 +2,7 @@
 // loads, since a patch file does not travel with the package.
 import { createRequire } from 'node:module';
 import type Kafkajs from 'kafkajs';
-import type { Kafka } from 'kafkajs';
+import type { Kafka, KafkaMessage } from 'kafkajs';
 
 const require = createRequire(import.meta.url);
 
@@ -82,20 +82,17 @@ function patch(): void {
 export const Encoder = require('kafkajs/src/protocol/encoder');
 export const Decoder = require('kafkajs/src/protocol/decoder');
 export const { createErrorFromCode } = require('kafkajs/src/protocol/error');
+/** The format of a topic from before Kafka 0.11. */
+export const readMessageSet: (
+  reader: unknown,
+  bytes: number,
+) => Promise<
+  Pick<KafkaMessage, 'offset' | 'key' | 'value'>[]
+> = require('kafkajs/src/protocol/messageSet/decoder');
+export const { lookupCodec } = require('kafkajs/src/protocol/message/compression');
 export const crc32C: (bytes: Buffer) => number = require('kafkajs/src/protocol/recordBatch/crc32C');
-const { Produce } = require('kafkajs/src/protocol/requests/apiKeys');
-const produceVersions = require('kafkajs/src/protocol/requests/produce');
-
-interface Exchange {
-  request: { encode(): unknown };
-}
-
-/** In the latest version that both sides speak. It waits for an answer, and rejects on a partition's error. */
-export const produceExchange = (broker: Broker, acks: number): Exchange =>
-  broker.lookupRequest(Produce, produceVersions)({ acks });
 
 export interface Broker {
-  lookupRequest(apiKey: number, versions: unknown): (options: object) => Exchange;
   versions: Record<number, { maxVersion: number }>;
   connectionPool: { send<Answer>(exchange: object): Promise<Answer> };
   metadata(topics: string[]): Promise<{ topicMetadata: { topic: string }[] }>;
@@ -112,7 +109,10 @@ export interface Cluster {
   refreshMetadata(): Promise<void>;
   findTopicPartitionMetadata(topic: string): { partitionId: number; leader: number }[];
   findBroker(options: { nodeId: number }): Promise<Broker>;
-  brokerPool: { findConnectedBroker(): Promise<Broker> };
+  brokerPool: {
+    findConnectedBroker(): Promise<Broker>;
+    metadata: { brokers: { host: string; port: number }[] };
+  };
 }
 
 export function clusterOf(kafka: Kafka): Cluster {

@@ -1,14 +1,17 @@
-import { type Broker, crc32C, Encoder, produceExchange } from './kafkajs-internals.ts';
+import { type Broker, crc32C, createErrorFromCode, Decoder, Encoder } from './kafkajs-internals.ts';
 import { AT, MAGIC } from './record-batches.ts';
 
-// kafkajs takes a request through many layers and ten buffers, which cost a relay a seventh of its CPU time. So this
-// body is written out here, and sent over kafkajs's own connections. It is the same from version 3 to 8.
+// kafkajs takes a request through many layers and ten buffers, which cost a relay a seventh of its CPU time. So it
+// and its answer are spelled here, and go over kafkajs's own connections. https://kafka.apache.org/protocol#The_Messages_Produce
 
 export interface OutgoingMessage {
   partition: number;
   value: Buffer;
 }
 
+const PRODUCE = 0;
+/** The versions that brought these. The request is the same from 3 to the latest. */
+const SINCE = { logStart: 5, throttling: 6, latest: 7 };
 const ALL_IN_SYNC = -1;
 const TIMEOUT_MS = 30_000;
 const NONE = -1;
@@ -17,9 +20,36 @@ const BYTES_PER_MESSAGE = 128;
 
 /** Resolves once every in-sync replica has the messages. `broker` must lead their partitions, which must all differ. */
 export function produce(broker: Broker, topic: string, messages: OutgoingMessage[]): Promise<unknown> {
-  const exchange = produceExchange(broker, ALL_IN_SYNC);
-  exchange.request.encode = () => encodeRequest(topic, messages);
-  return broker.connectionPool.send(exchange);
+  const apiVersion = Math.min(broker.versions[PRODUCE]?.maxVersion ?? 0, SINCE.latest);
+  return broker.connectionPool.send({
+    request: {
+      apiKey: PRODUCE,
+      apiName: 'Produce',
+      apiVersion,
+      encode: () => encodeRequest(topic, messages),
+    },
+    response: {
+      decode: (payload: Buffer) => decodeAnswer(apiVersion, messages.length, payload),
+      parse: () => {},
+    },
+  });
+}
+
+/** Throws unless all `sent` partitions were written. kafkajs holds the next request back for the time that it returns. */
+function decodeAnswer(version: number, sent: number, payload: Buffer): { clientSideThrottleTime: number } {
+  const answer = new Decoder(payload);
+  let written = 0;
+  for (let topics = answer.readInt32(); topics > 0; topics--) {
+    answer.forward(answer.readInt16()); // name
+    for (let partitions = answer.readInt32(); partitions > 0; partitions--, written++) {
+      answer.forward(4); // index
+      const code = answer.readInt16();
+      if (code !== 0) throw createErrorFromCode(code);
+      answer.forward(version >= SINCE.logStart ? 24 : 16); // its offset, its time and the log's start
+    }
+  }
+  if (written !== sent) throw new Error(`Kafka answered for ${written} of ${sent} partitions`);
+  return { clientSideThrottleTime: version >= SINCE.throttling ? answer.readInt32() : 0 };
 }
 
 function encodeRequest(topic: string, messages: OutgoingMessage[]): unknown {

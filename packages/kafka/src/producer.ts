@@ -2,6 +2,7 @@ import type { KafkaConfig } from '@freshet/model';
 import { retry } from '@freshet/runtime';
 import { createKafka, giveUpUnlessBrief, hasErrorType, RETRY_BACK_OFF, rootCause } from './client.ts';
 import { type Cluster, clusterOf } from './kafkajs-internals.ts';
+import { byLeader } from './leaders.ts';
 import { type OutgoingMessage, produce } from './produce-request.ts';
 import { assertRights, isRefusal, lackOf, relayRights } from './rights.ts';
 import { ensureTopic } from './topic-creation.ts';
@@ -10,16 +11,14 @@ export type { OutgoingMessage };
 
 export class MessageTooLargeError extends Error {}
 
-const NO_LEADER = -1;
-
 /** Writes to Freshet's topic. After a failure, close it and connect another. */
 export class TopicProducer {
   readonly partitions: number;
   readonly #cluster: Cluster;
   readonly #config: KafkaConfig;
   readonly #closed = new AbortController();
-  /** By partition. Unset after a failure, since they may have moved. */
-  #leaders: Map<number, number> | undefined;
+  /** Not after a failure, since they may have moved. */
+  #knowsLeaders = false;
 
   private constructor(cluster: Cluster, config: KafkaConfig, partitions: number) {
     this.#cluster = cluster;
@@ -57,26 +56,19 @@ export class TopicProducer {
 
   readonly #onFailure = (error: unknown, failures: number): void => {
     giveUpUnlessBrief(error, failures);
-    this.#leaders = undefined;
+    this.#knowsLeaders = false;
   };
 
   async #sendToLeaders(messages: OutgoingMessage[]): Promise<void> {
-    this.#leaders ??= await this.#findLeaders();
-    const byLeader = new Map<number, OutgoingMessage[]>();
-    for (const message of messages) {
-      const leader = this.#leaders.get(message.partition) ?? NO_LEADER;
-      byLeader.set(leader, [...(byLeader.get(leader) ?? []), message]);
+    const [cluster, { topic }] = [this.#cluster, this.#config];
+    if (!this.#knowsLeaders) {
+      await cluster.connect();
+      await cluster.refreshMetadata();
+      this.#knowsLeaders = true;
     }
-    const sends = [...byLeader].map(async ([nodeId, some]) =>
-      produce(await this.#cluster.findBroker({ nodeId }), this.#config.topic, some),
+    const sends = [...byLeader(cluster, messages, () => topic)].map(async ([nodeId, led]) =>
+      produce(await cluster.findBroker({ nodeId }), topic, led),
     );
     await Promise.all(sends);
-  }
-
-  async #findLeaders(): Promise<Map<number, number>> {
-    await this.#cluster.connect();
-    await this.#cluster.refreshMetadata();
-    const partitions = this.#cluster.findTopicPartitionMetadata(this.#config.topic);
-    return new Map(partitions.map(({ partitionId, leader }) => [partitionId, leader]));
   }
 }

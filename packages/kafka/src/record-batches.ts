@@ -1,6 +1,6 @@
 import type { Fetched } from './fetch-request.ts';
-import { Decoder } from './kafkajs-internals.ts';
-import type { IncomingMessage, Position } from './positions.ts';
+import { Decoder, lookupCodec, readMessageSet } from './kafkajs-internals.ts';
+import type { IncomingMessage, TopicPartition } from './positions.ts';
 
 // https://kafka.apache.org/documentation/#recordbatch
 
@@ -28,6 +28,8 @@ export interface RecordBatch {
   /** Zero unless `records` is compressed. */
   codec: number;
   records: Buffer;
+  /** Then `records` is one entry of a message set, which came before record batches. */
+  isLegacy: boolean;
 }
 
 /** Leaves out the last one if the broker has cut it short. */
@@ -37,9 +39,12 @@ export function recordBatchesOf({ batches, aborted }: Fetched): RecordBatch[] {
   for (let at = 0, end = 0; at + AT.magic < batches.length; at = end) {
     end = at + AT.leaderEpoch + batches.readUInt32BE(at + AT.length);
     if (end > batches.length) break;
-    if (batches[at + AT.magic] !== MAGIC)
-      throw new Error('the topic holds messages in a format from before Kafka 0.11');
     const baseOffset = batches.readBigInt64BE(at);
+    if (batches[at + AT.magic] !== MAGIC) {
+      const records = batches.subarray(at, end);
+      whole.push({ baseOffset, nextOffset: baseOffset + 1n, count: 1, codec: 0, records, isLegacy: true });
+      continue;
+    }
     const nextOffset = baseOffset + BigInt(batches.readInt32BE(at + AT.lastOffsetDelta) + 1);
     const attributes = batches.readInt16BE(at + AT.attributes);
     const isEnd = (attributes & ATTRIBUTES.control) !== 0;
@@ -52,6 +57,7 @@ export function recordBatchesOf({ batches, aborted }: Fetched): RecordBatch[] {
       count: isEnd || isAborted ? 0 : batches.readInt32BE(at + AT.count),
       codec: attributes & ATTRIBUTES.codec,
       records: batches.subarray(at + AT.records, end),
+      isLegacy: false,
     });
   }
   return whole;
@@ -73,13 +79,16 @@ function committedAmong(
   };
 }
 
-/** Those from `position` on, which can lie inside the batch. `records` must not be compressed. */
-export function messagesOf(
-  { baseOffset, count }: RecordBatch,
-  records: Buffer,
-  position: Position,
-): IncomingMessage[] {
-  const { topic, partition } = position;
+export async function messagesOf(
+  batch: RecordBatch,
+  { topic, partition }: TopicPartition,
+): Promise<IncomingMessage[]> {
+  const { baseOffset, count, codec } = batch;
+  if (batch.isLegacy) {
+    const set = await readMessageSet(new Decoder(batch.records), batch.records.length);
+    return set.map(({ offset, key, value }) => ({ topic, partition, offset: BigInt(offset), key, value }));
+  }
+  const records: Buffer = codec && count ? await lookupCodec(codec).decompress(batch.records) : batch.records;
   const reader = new Decoder(records);
   const messages: IncomingMessage[] = [];
   for (let left = count; left > 0; left--) {
@@ -91,7 +100,7 @@ export function messagesOf(
     const offset = baseOffset + BigInt(reader.readVarInt());
     const key = reader.readVarIntBytes();
     const value = reader.readVarIntBytes();
-    if (offset >= position.offset) messages.push({ topic, partition, offset, key, value });
+    messages.push({ topic, partition, offset, key, value });
     reader.offset = end; // past its headers
   }
   return messages;

@@ -122,3 +122,8 @@ export function settlesWithin(ms: number, work: Promise<unknown>): Promise<boole
     work.then(settled, settled);
   });
 }
+
+/** What `work` yields, or undefined if it fails or takes longer than `ms`. */
+export async function resultWithin<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return (await settlesWithin(ms, work)) ? work.catch(() => undefined) : undefined;
+}

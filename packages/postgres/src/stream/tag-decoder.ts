@@ -36,7 +36,7 @@ export function fitTagger(tracking: Tracking, relation: Relation): Tagger {
 export class TagDecoder {
   readonly #report: (tag: string) => void;
   /** By table, its tags in this transaction, or null once its generation has gone. */
-  readonly #reported = new Map<number, Set<string> | null>();
+  #reported = new Map<number, Set<string> | null>();
 
   constructor(report: (tag: string) => void) {
     this.#report = report;
@@ -44,7 +44,7 @@ export class TagDecoder {
 
   begin(): void {
     // Clearing allocates, even an empty map, and in the heap's old generation.
-    if (this.#reported.size > 0) this.#reported.clear();
+    if (this.#reported.size > 0) this.#reported = new Map();
   }
 
   row(tagger: Tagger, { before, after, changed, garbled }: RowChange): void {

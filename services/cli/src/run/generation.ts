@@ -18,6 +18,7 @@ import {
   Lifecycle,
   pause,
   repeat,
+  resultWithin,
   type Service,
   untilStopped,
 } from '@freshet/runtime';
@@ -191,7 +192,7 @@ export class Generation {
     const following = repeat(LOOK_MS, halted, async () => {
       // A database that is down or slow keeps its name, for as long as this process lives.
       const unknown = { ...identity, server: '' };
-      const now = await abortable(identifyDatabase(pool), AbortSignal.timeout(LOOK_MS)).catch(() => unknown);
+      const now = (await resultWithin(LOOK_MS, identifyDatabase(pool))) ?? unknown;
       if (now.id !== secret) return this.stop();
       const records = await look(now).then(
         (records) => records ?? (lacksHistory ? [] : undefined),

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { DISAGREEMENT, type ServiceContext } from '@freshet/model';
 import { causesOfStall, describeStall, STALLED_AFTER_MS } from '@freshet/operations/status/stall';
 import { type Pool, readSlotUse } from '@freshet/postgres';
-import { abortable, repeat } from '@freshet/runtime';
+import { repeat, resultWithin } from '@freshet/runtime';
 import { type ProcessReport, Progress, type ProgressReading, type Redis } from '@freshet/store';
 
 const LOOK_MS = 1000;
@@ -111,8 +111,7 @@ const hasRisen = (before: number | undefined, now: number | undefined): boolean 
   before !== undefined && now !== undefined && now > before;
 
 /** The connections report their own outages. */
-const briefly = <T>(work: Promise<T>): Promise<T | undefined> =>
-  abortable(work, AbortSignal.timeout(PATIENCE_MS)).catch(() => undefined);
+const briefly = <T>(work: Promise<T>): Promise<T | undefined> => resultWithin(PATIENCE_MS, work);
 
 /** Of a relay and a worker that disagree, the older is the one that a deploy is about to replace. */
 function isOutdated(self: ProcessReport, others: ProcessReport[]): boolean {

@@ -34,7 +34,7 @@ interface Repeat {
 export class EarlyDeletes {
   readonly #uses: Uses;
   readonly #rounds: Batcher;
-  readonly #repeats = new Map<Watch, Repeat>();
+  #repeats = new Map<Watch, Repeat>();
 
   constructor(halted: AbortSignal, uses: Uses) {
     this.#uses = uses;
@@ -57,7 +57,8 @@ export class EarlyDeletes {
   repeatNow(): void {
     for (const { changed, committedAt, finished } of this.#repeats.values())
       finished.resolve(this.#uses.invalidator.invalidateRows(changed, committedAt));
-    this.#repeats.clear();
+    // V8 keeps what a long-lived Map has held until a full collection, even after `clear`.
+    this.#repeats = new Map();
   }
 
   #join(
