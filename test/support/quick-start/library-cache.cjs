@@ -10,6 +10,9 @@ const FILE = join(__dirname, 'libraries.cache');
 // A script can hold neither a shebang nor import().
 const NOT_A_SCRIPT = /^#!|^(?!\s*(\*|\/[*/])).*\bimport\(/m;
 
+// `freshet run` sets flags before and after it loads most of its libraries. Each of these undoes one step.
+const EARLIER_FLAGS = [['--heap-growing-percent=400', '--parallel-scavenge'], ['--heap-growing-percent=0']];
+
 // V8 takes compiled code only if it was saved under the same flags as it is loaded under.
 const keyOf = (path) => `${cachedDataVersionTag()} ${path}`;
 const read = () => (existsSync(FILE) ? deserialize(readFileSync(FILE)) : { paths: [], code: [] });
@@ -58,11 +61,11 @@ function save(paths, missed) {
         key,
         { source: Buffer.from(source), cachedData: script.createCachedData() },
       ]);
-  const late = underPresentFlags();
-  // `freshet run` sets these flags after it has loaded most of its libraries.
-  setFlagsFromString('--heap-growing-percent=0');
-  setFlagsFromString('--parallel-scavenge');
-  const added = [...late, ...underPresentFlags()];
+  const added = underPresentFlags();
+  for (const flags of EARLIER_FLAGS) {
+    for (const flag of flags) setFlagsFromString(flag);
+    added.push(...underPresentFlags());
+  }
   if (added.length === 0) return;
   const latest = read();
   const code = new Map([...latest.code, ...added]);

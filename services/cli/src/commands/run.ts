@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { AdminServer } from '@freshet/admin';
 import { assertNewCachesWork, historyOf, newCaches, readTrusted } from '@freshet/definitions';
 import { type Config, loadConfig, type PipelineEvents, transportOf } from '@freshet/model';
@@ -25,10 +24,6 @@ export async function run(file: string, { role, logLevel, create }: RunOptions):
   let config = loadConfig(file);
   assertRoleFits(config, role);
   assertTokenFits(config);
-  // On a large machine V8 lets garbage grow to several times the live heap before it collects.
-  setFlagsFromString('--heap-growing-percent=70');
-  // A minor collection would wait for helper threads, which are slow to come while the compiler or others have the cores.
-  setFlagsFromString('--no-parallel-scavenge');
   const log = await createLogger(logLevel);
   const lifecycle = new Lifecycle();
   const { stopping, halted } = lifecycle;
