@@ -68,7 +68,9 @@ export function ledgerEntryOf(id: string, data: JobData): LedgerEntry {
 
 /** Stores jobs in such a way that their loss is noticed. */
 export async function storeJobs(queue: Queue, ledger: JobLedger, jobs: NewJob[]): Promise<Job[]> {
-  const stored = await queue.addBulk(jobs);
+  // A bulk is a pipeline, into which ioredis copies each of BullMQ's scripts.
+  const only = jobs.length === 1 && jobs[0];
+  const stored = only ? [await queue.add(only.name, only.data, only.opts)] : await queue.addBulk(jobs);
   await ledger.add(
     jobs.map(({ data, opts }): OwedJob => ({ ...ledgerEntryOf(opts.jobId, data), dueInMs: opts.delay })),
   );
