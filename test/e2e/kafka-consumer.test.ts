@@ -3,6 +3,7 @@ import { OffsetOutOfRangeError } from '@freshet/kafka';
 import { Condition } from '@freshet/runtime';
 import { afterEach, expect, test, vi } from 'vitest';
 import { consumerOf, kafkaTools } from '../support/kafka.ts';
+import { pretendVersion } from '../support/older-broker.ts';
 import { scenarios } from '../support/scenario.ts';
 
 const require = createRequire(import.meta.url);
@@ -49,10 +50,7 @@ test('it reads keys and values, present or not, from an offset inside a batch', 
 
 test.each([4, 5, 7, 8, 9])('it reads from a broker whose latest fetch is version %i', async (maxVersion) => {
   const { world, topics, send } = await withTopics(2, 1);
-  const { apiVersions } = Broker.prototype;
-  const older = vi.spyOn(Broker.prototype, 'apiVersions').mockImplementation(async function () {
-    return { ...(await apiVersions.call(this)), 1: { minVersion: 4, maxVersion } };
-  });
+  const older = pretendVersion('Fetch', maxVersion);
   await send([{ partition: 1, value: 'one' }]);
   await send(fromValues('two'), topics[1]);
   const { read } = await consumerOf(world, { topics });

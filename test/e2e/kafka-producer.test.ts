@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { producerAndTap } from '../support/kafka.ts';
+import { pretendVersion } from '../support/older-broker.ts';
 import { scenarios } from '../support/scenario.ts';
 
 const scenario = scenarios();
@@ -26,4 +27,15 @@ test('the broker takes values of every length, alone or for several partitions, 
   // Retention goes by the time.
   const isOdd = ({ key, timestamp }) => key !== null || timestamp < startedAt || timestamp > Date.now();
   expect(messages.filter(isOdd)).toEqual([]);
+});
+
+test.each([3, 5, 6])('it writes to a broker whose latest Produce request is version %i', async (version) => {
+  const older = pretendVersion('Produce', version);
+  const { producer, read } = await producerAndTap(await scenario({ transport: 'kafka' }), { partitions: 2 });
+  await producer.send([0, 1].map((partition) => ({ partition, value: Buffer.from('one') })));
+  expect((await read(2)).map(({ partition }) => partition).sort()).toEqual([0, 1]);
+  // The second partition's answer is read too.
+  const tooLarge = [1, 2_000_000].map((bytes, partition) => ({ partition, value: Buffer.alloc(bytes) }));
+  await expect(producer.send(tooLarge)).rejects.toThrow('exceeds max.message.bytes');
+  expect(older).toHaveBeenCalled();
 });

@@ -54,6 +54,21 @@ test('a connection looks once a second for requests that have waited too long, u
   expect(vi.getTimerCount()).toBe(0);
 });
 
+test('a connection forgets its answered requests, and keeps those in flight', () => {
+  const queue = new RequestQueue({ requestTimeout: 30_000 });
+  const answered = [];
+  const { inflight } = queue;
+  for (const correlationId of [1, 2])
+    queue.push({
+      entry: { correlationId, resolve: () => answered.push(correlationId) },
+      expectResponse: true,
+      sendRequest() {},
+    });
+  for (const correlationId of [1, 2]) queue.fulfillRequest({ correlationId });
+  expect(answered).toEqual([1, 2]);
+  expect(queue.inflight).not.toBe(inflight);
+});
+
 // No real broker can be made to leave within this one turn, so the group's side is scripted.
 test('a consumer that stops while a broker leaves the cluster does not spin', async () => {
   let idleFetches = 0;

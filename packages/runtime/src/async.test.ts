@@ -1,7 +1,7 @@
 import { getEventListeners } from 'node:events';
 import { expect, test, vi } from 'vitest';
 import { fakeTimers } from '../../../test/support/fake-timers.ts';
-import { abortable, deferred, pause } from './async.ts';
+import { abortable, deferred, pause, resultWithin } from './async.ts';
 
 test('work that has settled leaves no listener', async () => {
   const { signal } = new AbortController();
@@ -36,4 +36,10 @@ test('a pause ends with its time or its signal, and leaves neither timer nor lis
   await pause(3000, halt.signal);
   expect(ended).toEqual([10, 1000, 2000]);
   expect([vi.getTimerCount(), getEventListeners(halt.signal, 'abort')]).toEqual([0, []]);
+});
+
+test('resultWithin yields the result, or nothing for work that fails or is late', async () => {
+  expect(await resultWithin(60_000, Promise.resolve(1))).toBe(1);
+  expect(await resultWithin(60_000, Promise.reject(new Error('failed')))).toBeUndefined();
+  expect(await resultWithin(1, new Promise(() => {}))).toBeUndefined();
 });
