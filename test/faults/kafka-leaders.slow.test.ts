@@ -51,4 +51,13 @@ test('a producer and a fetcher follow their partitions to other leaders, even fr
   await brokers[0].halt();
   await send('after');
   await arrival('after');
+
+  // Only the brokers that they have heard of since can tell them of this move.
+  for (const each of partitionAssignment) each.replicas = [2];
+  await waitFor('broker 2 to lead all', async () => {
+    await admin.alterPartitionReassignments({ topics: [{ topic: world.ownName, partitionAssignment }] });
+    return (await leaders()).every((leader) => leader === 2);
+  });
+  await send('last');
+  await arrival('last');
 });
