@@ -1,6 +1,6 @@
 import type { LogPosition, PendingSweep, PositionStore, SweepReason } from '@freshet/model';
 import { type Fork, type ReplicationStream, type ServerIdentity, takesUpFrom } from '@freshet/postgres';
-import { Batcher, type Logger, settlesWithin } from '@freshet/runtime';
+import { Batcher, type Logger, resultWithin } from '@freshet/runtime';
 import type { CleanShutdown, PendingSweeps } from '@freshet/store';
 
 /** The stream tells Postgres no more often. */
@@ -125,11 +125,8 @@ export class Acknowledger {
   /** In a long outage of Redis the slot moves on. That risks a needless sweep, where waiting would retain WAL. */
   async #mayAcknowledge(lsn: bigint): Promise<boolean> {
     const saving = this.verifyStart().then(() => this.#options.positions.record([this.#at(lsn)]));
-    const isSaved = saving.then(
-      () => true,
-      () => false,
-    );
-    if ((await settlesWithin(SAVE_TIMEOUT_MS, isSaved)) && (await isSaved)) {
+    const saved = saving.then(() => true);
+    if (await resultWithin(SAVE_TIMEOUT_MS, saved)) {
       this.#failingSince = undefined;
       return true;
     }

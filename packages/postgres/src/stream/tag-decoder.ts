@@ -43,7 +43,7 @@ export class TagDecoder {
   }
 
   begin(): void {
-    // Clearing allocates, even an empty map, and in the heap's old generation.
+    // Not `clear`, which allocates in the heap's old generation, and keeps the entries until a full collection.
     if (this.#reported.size > 0) this.#reported = new Map();
   }
 
