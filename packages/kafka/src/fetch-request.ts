@@ -1,12 +1,16 @@
+import { type Api, exchange } from './exchange.ts';
 import { type Broker, createErrorFromCode, Decoder, Encoder } from './kafkajs-internals.ts';
 import { OffsetOutOfRangeError, type Position } from './positions.ts';
 
 // kafkajs builds a dozen buffers for a fetch, and many objects for each partition of its answer, even an empty one. So
-// both are spelled here, and go over kafkajs's own connections. https://kafka.apache.org/protocol#The_Messages_Fetch
+// both are spelled here. https://kafka.apache.org/protocol#The_Messages_Fetch
 
-const FETCH = 1;
-/** The versions that brought these. The last is the first to allow zstd, and later ones add nothing of use here. */
-const SINCE = { logStart: 5, sessions: 7, throttling: 8, leaderEpoch: 9, latest: 10 };
+/** Version 10 is the first to allow zstd, and later ones add nothing of use here. */
+const FETCH: Api = { apiKey: 1, apiName: 'Fetch', latest: 10 };
+/** The versions that brought these. */
+const SINCE = { logStart: 5, sessions: 7, throttling: 8, leaderEpoch: 9 };
+/** For the broker to wait for a message. A connection cannot close before that has ended. */
+const WAIT_MS = 500;
 const NONE = -1;
 const READ_COMMITTED = 1;
 const OFFSET_OUT_OF_RANGE = 1;
@@ -26,25 +30,23 @@ export interface Fetched {
 }
 
 interface Answer {
-  /** kafkajs holds the connection's next request back for this many milliseconds. */
   clientSideThrottleTime: number;
   fetched: Fetched[];
 }
 
-/** What follows `positions`, whose partitions `broker` must lead. It waits up to `waitMs` for there to be anything. */
-export function fetchFrom(broker: Broker, positions: Position[], waitMs: number): Promise<Fetched[]> {
-  const apiVersion = Math.min(broker.versions[FETCH]?.maxVersion ?? 0, SINCE.latest);
-  const encode = (): unknown => encodeRequest(apiVersion, positions, waitMs);
-  const decode = (payload: Buffer): Answer => decodeAnswer(apiVersion, positions, payload);
-  return broker.connectionPool.send({
-    request: { apiKey: FETCH, apiName: 'Fetch', apiVersion, encode },
-    response: { decode, parse: ({ fetched }: Answer) => fetched },
-  });
+/** What follows `positions`, whose partitions `broker` must lead. It waits a while for there to be anything. */
+export function fetchFrom(broker: Broker, positions: Position[]): Promise<Answer> {
+  return exchange(
+    broker,
+    FETCH,
+    (version) => encodeRequest(version, positions),
+    (version, payload) => decodeAnswer(version, positions, payload),
+  );
 }
 
-function encodeRequest(version: number, positions: Position[], waitMs: number): unknown {
+function encodeRequest(version: number, positions: Position[]): unknown {
   const [replicaId, leastBytes] = [NONE, 1];
-  const request = new Encoder().writeInt32(replicaId).writeInt32(waitMs).writeInt32(leastBytes);
+  const request = new Encoder().writeInt32(replicaId).writeInt32(WAIT_MS).writeInt32(leastBytes);
   request.writeInt32(MAX_BYTES.answer).writeInt8(READ_COMMITTED);
   if (version >= SINCE.sessions) request.writeInt32(0).writeInt32(NONE);
   const topics = runsOfOneTopic(positions);
@@ -82,16 +84,18 @@ function decodeAnswer(version: number, positions: Position[], payload: Buffer): 
     answer.forward(4); // session
   }
   const fetched: Fetched[] = [];
-  for (let topics = answer.readInt32(); topics > 0; topics--) {
+  for (let topics = answer.readInt32(), place = 0; topics > 0; topics--) {
     const topic = answer.readString();
-    for (let partitions = answer.readInt32(); partitions > 0; partitions--) {
+    for (let partitions = answer.readInt32(); partitions > 0; partitions--, place++) {
       const partition = answer.readInt32();
       assertNoError(answer.readInt16());
       answer.forward(version >= SINCE.logStart ? 24 : 16); // the log's end, its last stable offset and its start
       const aborted = answer.readArray(readAborted);
       const bytes = answer.readInt32();
       if (bytes <= 0) continue;
-      const position = positions.find((each) => each.partition === partition && each.topic === topic);
+      const isIt = (each: Position): boolean => each.partition === partition && each.topic === topic;
+      // Apache Kafka answers in the order of the request, which the protocol does not promise.
+      const position = positions.slice(place, place + 1).find(isIt) ?? positions.find(isIt);
       if (!position) throw new Error(`Kafka answered for ${topic}/${partition}, which was not asked for`);
       fetched.push({ position, aborted, batches: answer.readBytes(bytes) });
     }

@@ -8,9 +8,6 @@ import { byLeader } from './leaders.ts';
 import type { IncomingMessage, Position } from './positions.ts';
 import { messagesOf, recordBatchesOf } from './record-batches.ts';
 
-/** For the broker to wait for a message. A connection cannot close before that has ended. */
-const WAIT_MS = 500;
-
 export interface MessageTaker {
   /** Whether it can take another message. */
   hasRoom(): boolean;
@@ -75,9 +72,9 @@ export class Fetcher {
   ): Promise<void> {
     const broker = await cluster.findBroker({ nodeId });
     for (let isFirst = true; !signal.aborted; isFirst = false) {
-      const answer = await fetchFrom(broker, positions, WAIT_MS);
+      const answer = await fetchFrom(broker, positions);
       if (isFirst) answered();
-      for (const fetched of answer) await this.#hand(fetched, signal);
+      for (const fetched of answer.fetched) await this.#hand(fetched, signal);
       // The broker fills its answer from the front, so each partition has a turn there.
       positions.push(...positions.splice(0, 1));
       // The deletes go out first. A broker on the same machine could take this process's core to answer.

@@ -77,8 +77,8 @@ function patch(): void {
   };
 }
 
-// kafkajs has no public way to send a request that it lacks, as topic-ids.ts must, one that is meant to fail, as
-// rights.ts does, or one that is written out, as in produce-request.ts and fetch-request.ts. The rest is for that.
+// kafkajs has no public way to send a request that is spelled out, as exchange.ts does, or one that is meant to fail, as
+// rights.ts does. The rest is for that.
 export const Encoder = require('kafkajs/src/protocol/encoder');
 export const Decoder = require('kafkajs/src/protocol/decoder');
 export const { createErrorFromCode } = require('kafkajs/src/protocol/error');

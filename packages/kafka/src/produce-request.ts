@@ -1,17 +1,19 @@
+import { type Api, exchange } from './exchange.ts';
 import { type Broker, crc32C, createErrorFromCode, Decoder, Encoder } from './kafkajs-internals.ts';
 import { AT, MAGIC } from './record-batches.ts';
 
 // kafkajs takes a request through many layers and ten buffers, which cost a relay a seventh of its CPU time. So it
-// and its answer are spelled here, and go over kafkajs's own connections. https://kafka.apache.org/protocol#The_Messages_Produce
+// and its answer are spelled here. https://kafka.apache.org/protocol#The_Messages_Produce
 
 export interface OutgoingMessage {
   partition: number;
   value: Buffer;
 }
 
-const PRODUCE = 0;
-/** The versions that brought these. The request is the same from 3 to the latest. */
-const SINCE = { logStart: 5, throttling: 6, latest: 7 };
+/** The request is the same from version 3 on. */
+const PRODUCE: Api = { apiKey: 0, apiName: 'Produce', latest: 7 };
+/** The versions that brought these. */
+const SINCE = { logStart: 5, throttling: 6 };
 const ALL_IN_SYNC = -1;
 const TIMEOUT_MS = 30_000;
 const NONE = -1;
@@ -20,22 +22,15 @@ const BYTES_PER_MESSAGE = 128;
 
 /** Resolves once every in-sync replica has the messages. `broker` must lead their partitions, which must all differ. */
 export function produce(broker: Broker, topic: string, messages: OutgoingMessage[]): Promise<unknown> {
-  const apiVersion = Math.min(broker.versions[PRODUCE]?.maxVersion ?? 0, SINCE.latest);
-  return broker.connectionPool.send({
-    request: {
-      apiKey: PRODUCE,
-      apiName: 'Produce',
-      apiVersion,
-      encode: () => encodeRequest(topic, messages),
-    },
-    response: {
-      decode: (payload: Buffer) => decodeAnswer(apiVersion, messages.length, payload),
-      parse: () => {},
-    },
-  });
+  return exchange(
+    broker,
+    PRODUCE,
+    () => encodeRequest(topic, messages),
+    (version, payload) => decodeAnswer(version, messages.length, payload),
+  );
 }
 
-/** Throws unless all `sent` partitions were written. kafkajs holds the next request back for the time that it returns. */
+/** Throws unless all `sent` partitions were written. */
 function decodeAnswer(version: number, sent: number, payload: Buffer): { clientSideThrottleTime: number } {
   const answer = new Decoder(payload);
   let written = 0;

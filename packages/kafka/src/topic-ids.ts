@@ -1,5 +1,6 @@
 import type { KafkaConfig } from '@freshet/model';
 import { createKafka, rootCause } from './client.ts';
+import { type Api, exchange, versionFor } from './exchange.ts';
 import {
   type Broker,
   type Cluster,
@@ -9,9 +10,8 @@ import {
   Encoder,
 } from './kafkajs-internals.ts';
 
-// kafkajs stops at version 6 of the Metadata request, and topic ids came with version 10. So this one
-// request is written out here, and sent over kafkajs's own connections.
-const METADATA = { apiKey: 3, apiVersion: 10, apiName: 'Metadata' };
+// kafkajs stops at version 6 of the Metadata request, and topic ids came with version 10.
+const METADATA: Api = { apiKey: 3, apiName: 'Metadata', latest: 10 };
 const UNKNOWN_TOPIC = 3;
 const UUID_BYTES = 16;
 
@@ -55,12 +55,13 @@ export class TopicIds {
 }
 
 async function ask(broker: Broker, topics: string[]): Promise<TopicAnswer[]> {
-  if ((broker.versions[METADATA.apiKey]?.maxVersion ?? 0) >= METADATA.apiVersion) {
-    return broker.connectionPool.send({
-      request: { ...METADATA, encode: () => encodeRequest(topics) },
-      response: { decode: decodeResponse, parse: (answers: TopicAnswer[]) => answers },
-    });
-  }
+  if (versionFor(broker, METADATA) === METADATA.latest)
+    return exchange(
+      broker,
+      METADATA,
+      () => encodeRequest(topics),
+      (_, payload) => decodeResponse(payload),
+    );
   const all = (await broker.metadata([])).topicMetadata.map(({ topic }) => topic);
   return topics.filter((name) => all.includes(name)).map((name) => ({ errorCode: 0, name, id: '' }));
 }
