@@ -1,14 +1,35 @@
+import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
-/** Loads a service, and sets V8's collector up for it. A full collection holds deletes up for tens of milliseconds. */
-export async function loadService<Service>(load: () => Promise<Service>): Promise<Service> {
-  // V8 collects once halfway through loading, and sets its next limit by what is alive then. The other half would
-  // reach the usual limit, for a collection that frees little in the service's first seconds.
-  setFlagsFromString('--heap-growing-percent=400');
-  const service = await load();
+/** Node starts this many for V8, whatever the machine. */
+const HELPER_THREADS = 4;
+/** V8 does not promise that its marking can change while it runs, so these were tried. Node 24 gains nothing. */
+const NODES_THAT_MARK_BETTER_ALONE = [20, 22];
+
+/** Sets V8's collector up for a service that has yet to load. Deletes wait while it works. */
+export function tuneGarbageCollection(): void {
+  // A collection sets the next one's limit. With the usual growth, that would come in the first seconds, and free little.
+  setFlagsFromString('--heap-growing-percent=500');
+  collectNow();
   // On a large machine V8 lets garbage grow to several times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=70');
   // A minor collection would wait for helper threads, which are slow to come while the compiler or others have the cores.
   setFlagsFromString('--no-parallel-scavenge');
-  return service;
+  const node = Number.parseInt(process.versions.node, 10);
+  if (availableParallelism() <= HELPER_THREADS && NODES_THAT_MARK_BETTER_ALONE.includes(node)) markAlone();
+}
+
+function collectNow(): void {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc()');
+  setFlagsFromString('--no-expose-gc');
+}
+
+/**
+ * A full collection's helpers would take every core. Without them V8 marks in short steps, between which deletes go out.
+ * Call it only right after a collection, when no helper is marking. Leave --parallel-marking on, or V8 aborts.
+ */
+function markAlone(): void {
+  setFlagsFromString('--no-concurrent-marking --no-parallel-compaction --no-parallel-pointer-update');
 }

@@ -1,7 +1,7 @@
 import { DURATION_HINT, parseDuration } from '@freshet/model';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { loadService } from './garbage-collection.ts';
+import { tuneGarbageCollection } from './garbage-collection.ts';
 import { type Reporting, reportingOn } from './report.ts';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error'];
@@ -30,7 +30,8 @@ function declareRunning(program: Command): void {
     .option('--no-create', 'create no publication, slot or topic')
     .addOption(new Option('--log-level <level>').choices(LOG_LEVELS).default('info').env('FRESHET_LOG_LEVEL'))
     .action(async (options) => {
-      const { run } = await loadService(() => import('./commands/run.ts'));
+      tuneGarbageCollection();
+      const { run } = await import('./commands/run.ts');
       await run(program.opts().config, options);
     });
 }

@@ -3,15 +3,12 @@
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const Module = require('node:module');
 const { dirname, join } = require('node:path');
-const { cachedDataVersionTag, deserialize, serialize, setFlagsFromString } = require('node:v8');
+const { cachedDataVersionTag, deserialize, serialize } = require('node:v8');
 const { Script } = require('node:vm');
 
 const FILE = join(__dirname, 'libraries.cache');
 // A script can hold neither a shebang nor import().
 const NOT_A_SCRIPT = /^#!|^(?!\s*(\*|\/[*/])).*\bimport\(/m;
-
-// `freshet run` sets flags before and after it loads most of its libraries. Each of these undoes one step.
-const EARLIER_FLAGS = [['--heap-growing-percent=400', '--parallel-scavenge'], ['--heap-growing-percent=0']];
 
 // V8 takes compiled code only if it was saved under the same flags as it is loaded under.
 const keyOf = (path) => `${cachedDataVersionTag()} ${path}`;
@@ -54,18 +51,13 @@ function rememberCode(code) {
 }
 
 function save(paths, missed) {
-  const underPresentFlags = () =>
-    missed
-      .filter(({ key, path }) => key === keyOf(path))
-      .map(({ key, source, script }) => [
-        key,
-        { source: Buffer.from(source), cachedData: script.createCachedData() },
-      ]);
-  const added = underPresentFlags();
-  for (const flags of EARLIER_FLAGS) {
-    for (const flag of flags) setFlagsFromString(flag);
-    added.push(...underPresentFlags());
-  }
+  // What `freshet run` loads before it sets its flags is left for another command to save.
+  const added = missed
+    .filter(({ key, path }) => key === keyOf(path))
+    .map(({ key, source, script }) => [
+      key,
+      { source: Buffer.from(source), cachedData: script.createCachedData() },
+    ]);
   if (added.length === 0) return;
   const latest = read();
   const code = new Map([...latest.code, ...added]);
