@@ -1,9 +1,11 @@
+import { createRequire } from 'node:module';
 import { Fetcher } from '@freshet/kafka';
 import { startKafkaCluster, waitFor } from '@freshet/testing';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { kafkaTools, producerAndTap } from '../support/kafka.ts';
 import { scenarios } from '../support/scenario.ts';
 
+const Cluster = createRequire(import.meta.url)('kafkajs/src/cluster');
 const PARTITIONS = [0, 1, 2];
 const scenario = scenarios();
 let brokers = [];
@@ -12,11 +14,18 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all(brokers.map((broker) => broker.stop())));
 
-test('a producer and a fetcher follow their partitions to other leaders, even from the one broker that they were told of', async () => {
+async function withThreeLeaders() {
   const world = await scenario({ kafka: brokers[1].url });
   const { admin } = await kafkaTools(world);
   await waitFor('three brokers', async () => (await admin.describeCluster()).brokers.length === 3);
   const { producer } = await producerAndTap(world, { brokers: [brokers[0].url], partitions: 3 });
+  const send = (text) =>
+    producer.send(PARTITIONS.map((partition) => ({ partition, value: Buffer.from(text) })));
+  return { world, admin, send };
+}
+
+/** `taken` fills with each message's partition and text. */
+function startFetcher(world) {
   const taken = new Set();
   const stop = new AbortController();
   const fetching = new Fetcher(
@@ -25,8 +34,27 @@ test('a producer and a fetcher follow their partitions to other leaders, even fr
     { hasRoom: () => true, take: ({ partition, value }) => taken.add(`${partition} ${value}`) },
   ).run(stop.signal);
   world.defer(() => Promise.allSettled([fetching, stop.abort()]));
-  const send = (text) =>
-    producer.send(PARTITIONS.map((partition) => ({ partition, value: Buffer.from(text) })));
+  return { taken, fetching };
+}
+
+// A broker that is really down is soon listed as down, and then no leader is asked.
+test('a fetcher gives up when one leader stays out of reach, though the others answer', async () => {
+  const { world, send } = await withThreeLeaders();
+  await send('unread');
+  const { findBroker } = Cluster.prototype;
+  const outOfReach = Object.assign(new Error('out of reach'), { retriable: true });
+  let tries = 0;
+  const spy = vi.spyOn(Cluster.prototype, 'findBroker').mockImplementation(function (options) {
+    if (options.nodeId !== 3) return findBroker.call(this, options);
+    return Promise.reject(++tries < 10 ? outOfReach : new Error('it would try for ever'));
+  });
+  onTestFinished(() => spy.mockRestore());
+  await expect(startFetcher(world).fetching).rejects.toBe(outOfReach);
+});
+
+test('a producer and a fetcher follow their partitions to other leaders, even from the one broker that they were told of', async () => {
+  const { world, admin, send } = await withThreeLeaders();
+  const { taken, fetching } = startFetcher(world);
   const leaders = async () =>
     (await admin.fetchTopicMetadata({ topics: [world.ownName] })).topics[0].partitions.map(
       ({ leader }) => leader,
