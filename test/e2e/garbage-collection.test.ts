@@ -4,6 +4,8 @@ import { numbered } from '../support/world.ts';
 
 const scenario = scenarios();
 const ROWS = 5000;
+/** How V8's trace names a collection that was asked for. */
+const FORCED = 'testing';
 
 // Some mixes of V8's flags abort the process, and only in a full collection. With this one, V8 is nearly always in one.
 test('with the flags that a service sets, it goes on deleting through many full collections', async () => {
@@ -20,5 +22,17 @@ test('with the flags that a service sets, it goes on deleting through many full 
   });
   expect(await world.keys()).toEqual([]);
   expect(freshet.warnings()).toEqual([]);
+  expect(freshet.output()).toContain(FORCED);
   expect(freshet.output()).not.toMatch(/unrecognized flag|illegal value/);
+});
+
+test.each([
+  ['an agent on the command line', ['-r', 'node:os'], {}],
+  ['an agent in NODE_OPTIONS', [], { NODE_OPTIONS: '--import=node:os' }],
+  ['another name for gc', ['--expose-gc-as=collect'], {}],
+])('with %s, a service starts without a collection of its own', async (_, nodeArgs, env) => {
+  const world = await scenario();
+  const freshet = await world.start({ nodeArgs: [...nodeArgs, '--trace-gc'], env });
+  expect(freshet.output()).toContain('Scavenge');
+  expect(freshet.output()).not.toContain(FORCED);
 });
