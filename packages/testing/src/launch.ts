@@ -1,11 +1,5 @@
-import { randomInt } from 'node:crypto';
-import getPort from 'get-port';
 import type { Runner, Server } from './server.ts';
 import { waitFor } from './wait-for.ts';
-
-/** Below the ports that the system hands out, or a connection could take one while its server is not listening. */
-export const freePort = (from = 22_000): Promise<number> =>
-  getPort({ host: '127.0.0.1', port: Array.from({ length: 20 }, () => from + randomInt(10_000)) });
 
 /** Starts a server, and returns once `probe` resolves. One that does not start is cleaned up. */
 export async function launch(

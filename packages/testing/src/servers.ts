@@ -1,11 +1,12 @@
 import { hasDockerEngine } from './containers/engine.ts';
 import * as containers from './containers/images.ts';
-import { freePort, launch } from './launch.ts';
+import { launch } from './launch.ts';
 import { localBroker, localKafka, newClusterId } from './local/kafka.ts';
 import { localPgBouncer } from './local/pgbouncer.ts';
 import { localPostgres } from './local/postgres.ts';
 import { localRedis } from './local/redis.ts';
 import type { ProcessRunner } from './local/runner.ts';
+import { freePort } from './ports.ts';
 import { probeKafka, probePostgres, probeRedis } from './probes.ts';
 import type { KafkaSecurity, PostgresOptions, RedisOptions, Runner, Server } from './server.ts';
 import { type BrokerPorts, clusteredKafkaProperties } from './settings.ts';

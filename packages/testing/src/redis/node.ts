@@ -2,10 +2,11 @@ import { equal } from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
-import { freePort, launch } from '../launch.ts';
+import { launch } from '../launch.ts';
 import { redisProgram } from '../local/redis.ts';
 import { processRunner } from '../local/runner.ts';
 import { scratchFolder } from '../owned.ts';
+import { freeNodePort } from '../ports.ts';
 import type { RedisVersion } from '../versions.ts';
 import { waitFor } from '../wait-for.ts';
 
@@ -44,8 +45,7 @@ export async function startRedisNode(
   flags: string[] = [],
 ): Promise<RedisNode> {
   const program = await redisProgram(version);
-  // A Cluster's bus is 10,000 above its port. Both stay below the ports that the system hands out.
-  const port = await freePort(11_000);
+  const port = await freeNodePort();
   const folder = scratchFolder('redis');
   const file = join(folder.path, 'redis.conf');
   const listening = certificate ? tlsLines(port, certificate) : [`port ${port}`];
