@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import getPort from 'get-port';
 import { launch } from './launch.ts';
 import { debeziumJars, findJava, prepareJvm, writeProperties } from './local/kafka-jars.ts';
 import { processRunner } from './local/runner.ts';
 import { scratchFolder } from './owned.ts';
+import { freePort } from './ports.ts';
 
 const JSON_CONVERTER = 'org.apache.kafka.connect.json.JsonConverter';
 
@@ -36,7 +36,7 @@ export async function startDebezium({
   const java = findJava();
   const jars = await debeziumJars();
   const folder = scratchFolder('connect');
-  const url = `http://127.0.0.1:${await getPort({ host: '127.0.0.1' })}`;
+  const url = `http://127.0.0.1:${await freePort()}`;
   writeProperties(join(folder.path, 'worker.properties'), {
     'bootstrap.servers': kafka,
     listeners: url,

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ConfigError } from '@freshet/runtime';
-import getPort from 'get-port';
 import { scratchFolder } from '../owned.ts';
+import { freePort } from '../ports.ts';
 import type { Server } from '../server.ts';
 import { startKafka, startPostgres, startRedis } from '../servers.ts';
 import { readStackConfig } from './config.ts';
@@ -32,7 +32,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     const servers = await startServers(options.kafka === true, cleanups);
     for (const step of schema) await step(servers.postgres);
 
-    const urls = { ...servers, admin: `http://127.0.0.1:${await getPort({ host: '127.0.0.1' })}` };
+    const urls = { ...servers, admin: `http://127.0.0.1:${await freePort()}` };
     const folder = scratchFolder('stack');
     cleanups.push(folder.remove);
     const configFile = join(folder.path, 'freshet.yaml');
